@@ -1,0 +1,5 @@
+/** Reading and checking a request. */
+@NullMarked
+package dev.weir.policy.request;
+
+import org.jspecify.annotations.NullMarked;
