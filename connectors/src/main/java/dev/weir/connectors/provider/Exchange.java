@@ -1,0 +1,164 @@
+package dev.weir.connectors.provider;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.model.Outcome;
+import dev.weir.policy.conversation.Reply;
+import dev.weir.policy.conversation.Reply.Circumstance;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.RequestOptions;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One HTTP request and its response, under one deadline and a limit on size. It runs on a single context. */
+final class Exchange {
+    /** An error is classified from its start, so the rest is not worth reading. */
+    private static final int MAX_ERROR_BYTES = 256 << 10;
+
+    private static final long HTTP2_CANCEL = 0x8;
+
+    private final Vertx vertx;
+    private final Classifier classifier;
+    private final int maxBytes;
+    private final long timeoutMs;
+    private final Promise<Reply> reply = Promise.promise();
+    private final Buffer received = Buffer.buffer(0);
+    private Runnable release = () -> {};
+    private @Nullable HttpClientRequest request;
+    private @Nullable HttpClientResponse response;
+    private boolean ended;
+
+    Exchange(Vertx vertx, Classifier classifier, int maxBytes, long timeoutMs) {
+        this.vertx = vertx;
+        this.classifier = classifier;
+        this.maxBytes = maxBytes;
+        this.timeoutMs = timeoutMs;
+    }
+
+    Future<Reply> start(Lanes lanes, RequestOptions options, byte[] body) {
+        guarded(() -> vertx.runOnContext(started -> guarded(() -> connect(lanes, options, body))));
+        return reply.future();
+    }
+
+    private void connect(Lanes lanes, RequestOptions options, byte[] body) {
+        if (timeoutMs <= 0) {
+            expire();
+            return;
+        }
+        Lanes.Lane lane = lanes.enter();
+        long timer = vertx.setTimer(timeoutMs, due -> expire());
+        release = () -> {
+            vertx.cancelTimer(timer);
+            lanes.leave(lane);
+        };
+        lane.client().request(options).onComplete(opened -> guarded(() -> send(opened, body)), this::fail);
+    }
+
+    private void send(HttpClientRequest opened, byte[] body) {
+        opened.exceptionHandler(this::fail);
+        if (ended) {
+            opened.reset(HTTP2_CANCEL);
+            return;
+        }
+        request = opened;
+        opened.send(Buffer.buffer(body)).onComplete(this::receive, this::fail);
+    }
+
+    private void receive(HttpClientResponse begun) {
+        response = begun;
+        begun.exceptionHandler(this::fail);
+        begun.handler(chunk -> append(begun, chunk));
+        begun.endHandler(last -> end(() -> classify(begun)));
+        if (isOk(begun) && Numbers.count(begun.getHeader(HttpHeaders.CONTENT_LENGTH)) > maxBytes) {
+            tooLarge();
+        }
+    }
+
+    private void append(HttpClientResponse from, Buffer chunk) {
+        if (ended) {
+            return;
+        }
+        int room = (isOk(from) ? maxBytes : MAX_ERROR_BYTES) - received.length();
+        received.appendBuffer(chunk, 0, Math.min(room, chunk.length()));
+        if (chunk.length() > room) {
+            tooLarge();
+        }
+    }
+
+    private void tooLarge() {
+        abandon(Outcome.TOO_LARGE, "the reply is larger than the limit of " + maxBytes + " bytes");
+    }
+
+    private void expire() {
+        String missing = request == null ? "connection" : response == null ? "reply" : "whole reply";
+        abandon(Outcome.TIMEOUT, "no " + missing + " within " + timeoutMs + " ms");
+    }
+
+    private void fail(Throwable fault) {
+        String stage = request == null ? "cannot connect: " : "the connection broke before the reply was whole: ";
+        abandon(Outcome.PROVIDER_ERROR, stage + describe(fault));
+    }
+
+    private void abandon(Outcome outcome, String error) {
+        end(() -> {
+            if (request == null) {
+                return classifier.fault(outcome, null, error, Circumstance.NEVER_SENT);
+            }
+            request.reset(HTTP2_CANCEL);
+            if (response == null) {
+                return classifier.fault(outcome, null, error, Circumstance.UNANSWERED);
+            }
+            // An error status says more than whatever befell its body.
+            return isOk(response)
+                    ? classifier.fault(outcome, response.statusCode(), error, Circumstance.UNANSWERED)
+                    : classify(response);
+        });
+    }
+
+    private Reply classify(HttpClientResponse from) {
+        return classifier.classify(from.statusCode(), from.headers(), received.getBytes());
+    }
+
+    /** Only the first ending counts: resetting a request, for one, makes it fail as well. */
+    private void end(Supplier<Reply> ending) {
+        if (ended) {
+            return;
+        }
+        ended = true;
+        Reply result;
+        try {
+            release.run();
+            result = ending.get();
+        } catch (RuntimeException e) {
+            result = classifier.fault(
+                    Outcome.UNKNOWN_FAILURE, null, "the reply cannot be read: " + e, Circumstance.UNANSWERED);
+        }
+        reply.complete(result);
+    }
+
+    /** Vert.x throws, rather than fail a future, once it or a client is closed. */
+    private void guarded(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException e) {
+            fail(e);
+        }
+    }
+
+    private static boolean isOk(HttpClientResponse response) {
+        return Classifier.isOk(response.statusCode());
+    }
+
+    /** A TLS or DNS fault keeps its reason in its cause. */
+    private static String describe(Throwable fault) {
+        String message = requireNonNullElse(fault.getMessage(), fault.getClass().getSimpleName());
+        String reason = fault.getCause() == null ? null : fault.getCause().getMessage();
+        return reason == null || message.contains(reason) ? message : message + " (" + reason + ")";
+    }
+}

@@ -1,0 +1,157 @@
+package dev.weir.connectors.provider;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.policy.conversation.ChatMessage;
+import dev.weir.policy.conversation.Conversation;
+import dev.weir.policy.conversation.Part;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Requests for Gemini's generateContent. */
+final class GeminiRequests implements RequestWriter {
+    private static final String CONFIG = "generationConfig";
+    private static final Pattern VERSIONED = Pattern.compile("/v\\d+((alpha|beta)\\d*)?(/|$)");
+    private static final Set<String> TOP_LEVEL = Set.of(
+            "safetySettings",
+            "toolConfig",
+            "tools",
+            "systemInstruction",
+            "cachedContent",
+            "labels",
+            "serviceTier",
+            "store",
+            "modelArmorConfig");
+    private static final Map<String, String> OPENAI_NAMES =
+            Map.of("maxTokens", "maxOutputTokens", "maxCompletionTokens", "maxOutputTokens", "stop", "stopSequences");
+
+    @Override
+    public String path(String basePath, String modelId) {
+        String version = VERSIONED.matcher(basePath).find() ? "" : "/v1beta";
+        String resource =
+                modelId.startsWith("models/") || modelId.startsWith("tunedModels/") ? modelId : "models/" + modelId;
+        return basePath + version + "/" + Endpoint.encode(resource).replace("%2F", "/") + ":generateContent";
+    }
+
+    @Override
+    public Map<String, String> credentials(String apiKey) {
+        return Map.of("x-goog-api-key", apiKey);
+    }
+
+    @Override
+    public SchemaSupport schemaSupport(Invocation invocation) {
+        // Many Gemini models refuse a JSON response type beside function calling.
+        return invocation.conversation().tools().isEmpty() ? SchemaSupport.GEMINI : SchemaSupport.NONE;
+    }
+
+    @Override
+    public ObjectNode body(Invocation invocation, AnswerFormat format) {
+        Conversation conversation = invocation.conversation();
+        ObjectNode body = Params.of(invocation, GeminiRequests::arrange);
+        format.system(conversation)
+                .ifPresent(system -> body.putObject("systemInstruction")
+                        .putArray("parts")
+                        .addObject()
+                        .put("text", system));
+        ArrayNode contents = body.putArray("contents");
+        for (ChatMessage turn : Turns.alternating(conversation.messages())) {
+            var parts = new Parts(contents.addObject()
+                    .put("role", turn.role() == ChatMessage.Role.USER ? "user" : "model")
+                    .putArray("parts"));
+            turn.parts().forEach(part -> part.accept(parts));
+        }
+        if (!conversation.tools().isEmpty()) {
+            ArrayNode declarations = body.withArrayProperty("tools").addObject().putArray("functionDeclarations");
+            conversation
+                    .tools()
+                    .forEach(tool -> declarations
+                            .addObject()
+                            .put("name", tool.name())
+                            .put("description", requireNonNullElse(tool.description(), ""))
+                            .putPOJO("parametersJsonSchema", tool.parameters()));
+        }
+        if (invocation.maxOutputTokens() != null) {
+            body.withObjectProperty(CONFIG).put("maxOutputTokens", invocation.maxOutputTokens());
+        }
+        if (format.isNative()) {
+            body.withObjectProperty(CONFIG).put("responseMimeType", "application/json");
+        }
+        if (format.schema() != null) {
+            body.withObjectProperty(CONFIG)
+                    .putPOJO("responseJsonSchema", format.schema())
+                    .remove("responseSchema");
+        }
+        return body;
+    }
+
+    /** Moves generation parameters, in either spelling, into their own object. */
+    private static ObjectNode arrange(ObjectNode params) {
+        ObjectNode arranged = params.objectNode();
+        params.forEachEntry((key, value) -> {
+            String name = camelCase(key);
+            if (TOP_LEVEL.contains(name)) {
+                arranged.set(name, value);
+            } else if (name.equals(CONFIG)) {
+                value.forEachEntry((innerKey, innerValue) -> configure(arranged, camelCase(innerKey), innerValue));
+            } else {
+                configure(arranged, name, value);
+            }
+        });
+        return arranged;
+    }
+
+    private static void configure(ObjectNode params, String name, JsonNode value) {
+        boolean loneStop = name.equals("stop") && value.isTextual();
+        params.withObjectProperty(CONFIG)
+                .set(
+                        OPENAI_NAMES.getOrDefault(name, name),
+                        loneStop ? params.arrayNode().add(value) : value);
+    }
+
+    private static String camelCase(String name) {
+        var camel = new StringBuilder(name);
+        for (int at = camel.indexOf("_"); at >= 0 && at < camel.length() - 1; at = camel.indexOf("_", at + 1)) {
+            camel.deleteCharAt(at).setCharAt(at, Character.toUpperCase(camel.charAt(at)));
+        }
+        return camel.toString();
+    }
+
+    private record Parts(ArrayNode parts) implements Part.Visitor<ObjectNode> {
+        @Override
+        public ObjectNode text(Part.Text text) {
+            return parts.addObject().put("text", text.text());
+        }
+
+        @Override
+        public ObjectNode media(Part.Media media) {
+            return parts.addObject()
+                    .putObject("inlineData")
+                    .put("mimeType", media.mediaType())
+                    .put("data", media.base64());
+        }
+
+        @Override
+        public ObjectNode toolCall(Part.ToolCall call) {
+            ObjectNode part = parts.addObject();
+            function(part.putObject("functionCall"), call.id(), call.name())
+                    .set("args", ToolCalls.argumentsObject(call));
+            return call.signature() == null ? part : part.put("thoughtSignature", call.signature());
+        }
+
+        @Override
+        public ObjectNode toolResult(Part.ToolResult result) {
+            return function(parts.addObject().putObject("functionResponse"), result.callId(), result.name())
+                    .putObject("response")
+                    .put("output", result.content());
+        }
+
+        /** A deployment that gives no ids may not take them either. */
+        private static ObjectNode function(ObjectNode function, String id, String name) {
+            return (ToolCalls.isSynthetic(id) ? function : function.put("id", id)).put("name", name);
+        }
+    }
+}
