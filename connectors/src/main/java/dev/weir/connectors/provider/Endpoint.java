@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weir.policy.config.Model;
 import dev.weir.policy.config.Provider;
 import io.vertx.core.MultiMap;
+import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
 import java.net.URI;
@@ -43,7 +44,8 @@ record Endpoint(RequestOptions request, Secrets secrets) {
     }
 
     private static MultiMap headers(Provider provider, RequestWriter dialect) {
-        MultiMap headers = MultiMap.caseInsensitiveMultiMap()
+        // This map checks each header as it is set, so a bad one is found before a connection is taken.
+        MultiMap headers = HttpHeaders.headers()
                 .set("content-type", "application/json")
                 .set("accept", "application/json")
                 .set("accept-encoding", "identity")

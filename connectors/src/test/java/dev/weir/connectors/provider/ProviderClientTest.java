@@ -187,6 +187,7 @@ class ProviderClientTest {
         Reply reply = loopback.call(new Invocation(model, Fixtures.HELLO, Fixtures.NO_PARAMS, null, false));
 
         assertThat(reply.circumstance()).isEqualTo(Circumstance.NEVER_SENT);
+        assertThat(reply.outcome()).isEqualTo(Outcome.BAD_REQUEST);
         assertThat(reply.error()).doesNotContain("first-line");
     }
 }
