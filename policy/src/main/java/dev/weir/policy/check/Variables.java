@@ -1,0 +1,92 @@
+package dev.weir.policy.check;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.cel.common.values.NullValue;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON values that expressions see. Each is converted when first read. An instance serves one thread. */
+final class Variables {
+    private static final long STEPS = 20_000_000;
+
+    private final Function<String, @Nullable JsonNode> json;
+    private final Map<String, Object> converted = new HashMap<>();
+    private final IdentityHashMap<Object, SourceText> sources = new IdentityHashMap<>();
+    private final WorkLimit limit = new WorkLimit(STEPS);
+
+    Variables(Function<String, @Nullable JsonNode> json) {
+        this.json = json;
+    }
+
+    /** Shared by every expression that reads these variables, so that more rules do not mean more time. */
+    WorkLimit limit() {
+        return limit;
+    }
+
+    Optional<Object> find(String name) {
+        return Optional.ofNullable(converted.computeIfAbsent(name, unused -> {
+            JsonNode value = json.apply(name);
+            return value == null ? null : convert(value);
+        }));
+    }
+
+    /** Whether every string and number of {@code value} occurs in the strings and numbers of {@code source}. */
+    boolean appearsIn(Object value, Object source) {
+        SourceText text = sources.computeIfAbsent(source, unused -> {
+            List<String> passages = facts(source).map(Variables::written).toList();
+            limit.spend(passages.stream().mapToLong(String::length).sum() / 16);
+            return new SourceText(passages, limit);
+        });
+        return facts(value)
+                .allMatch(fact -> fact instanceof String words ? text.has(words) : text.has(Decimals.exact(fact)));
+    }
+
+    private static Stream<Object> facts(Object value) {
+        Stream.Builder<Object> facts = Stream.builder();
+        addFacts(value, facts);
+        return facts.build();
+    }
+
+    private static void addFacts(Object value, Stream.Builder<Object> facts) {
+        if (value instanceof Map<?, ?> map) {
+            map.values().forEach(member -> addFacts(member, facts));
+        } else if (value instanceof List<?> list) {
+            list.forEach(item -> addFacts(item, facts));
+        } else if (value instanceof String || value instanceof Number) {
+            facts.add(value);
+        }
+    }
+
+    /** The extra zero keeps the number 1.234 from also being read as a thousand and more. */
+    private static String written(Object fact) {
+        return fact instanceof BigDecimal number && number.scale() == 3 ? number + "0" : fact.toString();
+    }
+
+    private static Object convert(JsonNode node) {
+        return switch (node.getNodeType()) {
+            case OBJECT -> {
+                Map<String, Object> members = new LinkedHashMap<>();
+                node.forEachEntry((name, value) -> members.put(name, convert(value)));
+                yield members;
+            }
+            case ARRAY -> {
+                List<Object> items = new ArrayList<>(node.size());
+                node.forEach(item -> items.add(convert(item)));
+                yield items;
+            }
+            case NUMBER -> Decimals.canonical(node.decimalValue());
+            case BOOLEAN -> node.booleanValue();
+            case STRING -> node.textValue();
+            case NULL, MISSING, BINARY, POJO -> NullValue.NULL_VALUE;
+        };
+    }
+}

@@ -1,0 +1,35 @@
+package dev.weir.policy.config;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
+
+/** Guesses which name a person meant. */
+public final class Suggestions {
+    private static final int SHORTEST_FRAGMENT = 3;
+
+    private Suggestions() {}
+
+    /** The known name that the word misspells, or else one that it shortens or extends. */
+    public static Optional<String> closest(String word, Collection<String> known) {
+        String typed = bare(word);
+        var distance = new DamerauLevenshteinDistance(Math.min(3, Math.max(1, typed.length() / 3)));
+        return known.stream()
+                .filter(name -> distance.apply(typed, bare(name)) >= 0)
+                .min(Comparator.comparing(name -> distance.apply(typed, bare(name))))
+                .or(() -> known.stream()
+                        .filter(name -> overlap(typed, bare(name)))
+                        .min(Comparator.comparing(name -> Math.abs(name.length() - word.length()))));
+    }
+
+    private static boolean overlap(String one, String other) {
+        return Math.min(one.length(), other.length()) >= SHORTEST_FRAGMENT
+                && (one.contains(other) || other.contains(one));
+    }
+
+    private static String bare(String name) {
+        return name.toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
+    }
+}

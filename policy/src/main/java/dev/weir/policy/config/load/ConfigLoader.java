@@ -1,0 +1,129 @@
+package dev.weir.policy.config.load;
+
+import dev.weir.model.Json;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.config.HttpSettings;
+import dev.weir.policy.config.KafkaSettings;
+import dev.weir.policy.config.Limits;
+import dev.weir.policy.config.Model;
+import dev.weir.policy.config.Provider;
+import dev.weir.policy.config.Task;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a configuration, checks all of it, and fills in the defaults. */
+public final class ConfigLoader {
+    private static final String DEFAULT_NAME = "weir.yaml";
+    private static final int HIGHEST_PORT = 65_535;
+    private static final String KAFKA_NAME = "[A-Za-z0-9._-]";
+    private static final String BROKER = "(\\w+://)?[^\\s,/@]+:\\d{1,5}";
+
+    private ConfigLoader() {}
+
+    public static Config load(Path file, Map<String, String> env) throws ConfigException {
+        try {
+            return read(Files.readString(file), file.toString(), file.resolveSibling(""), env);
+        } catch (NoSuchFileException e) {
+            throw new ConfigException(
+                    List.of(file + ": there is no such file. Write one with \"weir init\", or name it with -c"));
+        } catch (CharacterCodingException e) {
+            throw new ConfigException(List.of(file + ":1: the file is not UTF-8. Save it as UTF-8"));
+        } catch (IOException e) {
+            throw new ConfigException(List.of(
+                    file + ": the file cannot be read (" + e.getMessage() + "). Check its path and permissions"));
+        }
+    }
+
+    /** Reads a configuration whose schema files are in {@code folder}. Messages call it {@code weir.yaml}. */
+    public static Config parse(String yaml, Path folder, Map<String, String> env) throws ConfigException {
+        return read(yaml, DEFAULT_NAME, folder, env);
+    }
+
+    private static Config read(String yaml, String name, Path folder, Map<String, String> env) throws ConfigException {
+        var mistakes = new Mistakes();
+        Yaml root = new YamlReader(name, new Environment(env, mistakes)::expand, mistakes).read(yaml);
+        var schemas = new SchemaReader(folder, mistakes);
+        Config config = new Setting("", new Place(name, 1), root, mistakes).section(file -> config(file, schemas));
+        if (mistakes.count() > 0) {
+            throw mistakes.toException();
+        }
+        return config;
+    }
+
+    private static Config config(Section file, SchemaReader schemas) {
+        Catalog<Provider> providers =
+                Catalog.read(file.require("providers", "Add the API that serves your models"), ProviderReader::read);
+        Catalog<Model> models =
+                Catalog.read(file.require("models", "Add at least one model"), new ModelReader(providers)::read);
+        Catalog<Task> tasks =
+                Catalog.read(file.require("tasks", "Add at least one task"), new TaskReader(models, schemas)::read);
+        return new Config(
+                file.get("kafka").section(ConfigLoader::kafka),
+                file.get("http").section(ConfigLoader::http),
+                file.get("limits").section(ConfigLoader::limits),
+                providers.sound(),
+                models.sound(),
+                tasks.sound());
+    }
+
+    private static KafkaSettings kafka(Section kafka) {
+        kafka.get("format").oneOf("format", List.of("json"));
+        String prefix = kafka.get("topic_prefix")
+                .matching(KAFKA_NAME + "{0,100}", "letters, digits, dots, dashes or underscores")
+                .orElse("weir.");
+        String stem = prefix.replaceFirst("[._-]+$", "");
+        return new KafkaSettings(
+                brokers(kafka.get("bootstrap_servers")),
+                kafka.get("embedded_port").integer(0, HIGHEST_PORT).orElse(9092),
+                prefix,
+                kafka.get("application_id")
+                        .matching(KAFKA_NAME + "{1,100}", "letters, digits, dots, dashes or underscores")
+                        .orElse(stem.isEmpty() ? "weir" : stem),
+                kafka.get("partitions").integer(1, 10_000).orElse(4),
+                kafka.get("replication_factor")
+                        .integer(1, Short.MAX_VALUE)
+                        .map(Integer::shortValue)
+                        .orElse(null),
+                properties(kafka.get("properties")));
+    }
+
+    private static @Nullable String brokers(Setting setting) {
+        String brokers = setting.items().stream()
+                .flatMap(item -> item
+                        .matching(
+                                "(" + BROKER + "(\\s*,\\s*" + BROKER + ")*)?",
+                                "host:port. Separate several with commas")
+                        .stream())
+                .collect(Collectors.joining(","));
+        return brokers.isEmpty() ? null : brokers;
+    }
+
+    private static Map<String, String> properties(Setting setting) {
+        Map<String, String> properties = new LinkedHashMap<>();
+        setting.entries().forEach((key, value) -> value.text().ifPresent(text -> properties.put(key, text)));
+        return Collections.unmodifiableMap(properties);
+    }
+
+    private static HttpSettings http(Section http) {
+        return new HttpSettings(
+                http.get("host")
+                        .matching("[^\\s/]+", "a host name or an address, such as 0.0.0.0")
+                        .orElse("127.0.0.1"),
+                http.get("port").integer(0, HIGHEST_PORT).orElse(8080));
+    }
+
+    private static Limits limits(Section limits) {
+        return new Limits(
+                limits.get("max_bytes").bytes(1, 64).orElse(Limits.DEFAULT.maxBytes()),
+                limits.get("max_depth").integer(1, Json.DEEPEST).orElse(Limits.DEFAULT.maxDepth()));
+    }
+}

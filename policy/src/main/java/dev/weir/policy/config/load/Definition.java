@@ -1,0 +1,93 @@
+package dev.weir.policy.config.load;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.model.Json;
+import dev.weir.policy.check.Checks;
+import dev.weir.policy.check.Confidence;
+import dev.weir.policy.check.Expression;
+import dev.weir.policy.check.OutputSchema;
+import dev.weir.policy.config.Model;
+import dev.weir.policy.config.Template;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What shapes a task's answers. While its digest stays the same, a resumed run keeps the answers that it has. */
+record Definition(
+        List<Model> chain,
+        @Nullable String system,
+        Template prompt,
+        Checks checks,
+        @Nullable Critic critic,
+        @Nullable Model repair,
+        Parameters parameters) {
+
+    private static final int DIGEST_BYTES = 16;
+    private static final Pattern STRING_OR_SPACE =
+            Pattern.compile("(\"(?:[^\"\\\\]|\\\\.)*+\"|'(?:[^'\\\\]|\\\\.)*+')|\\s+");
+
+    record Critic(Model model, @Nullable String instructions) {}
+
+    String digest() {
+        Confidence confidence = checks.confidence();
+        OutputSchema schema = checks.schema();
+        List<?> parts = Arrays.asList(
+                chain.stream().map(Definition::model).toList(),
+                prose(system),
+                prose(prompt.canonical()),
+                schema == null ? null : json(schema.text().tree()),
+                checks.requiresJson(),
+                checks.rules().stream()
+                        .map(rule -> Arrays.asList(code(rule.check()), rule.message()))
+                        .toList(),
+                confidence == null
+                        ? null
+                        : List.of(confidence.field(), confidence.min().stripTrailingZeros()),
+                code(checks.reviewWhen()),
+                critic == null ? null : Arrays.asList(model(critic.model()), prose(critic.instructions())),
+                repair == null ? null : model(repair),
+                json(parameters.passedThrough().tree()),
+                parameters.maxOutputTokens());
+        try {
+            return HexFormat.of()
+                    .formatHex(MessageDigest.getInstance("SHA-256").digest(Json.bytes(parts)), 0, DIGEST_BYTES);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every JDK has SHA-256", e);
+        }
+    }
+
+    private static List<?> model(Model model) {
+        return Arrays.asList(
+                model.provider().dialect(), model.id(), json(model.params().tree()), model.maxOutputTokens());
+    }
+
+    /** YAML's styles of string differ in their last line break. */
+    private static @Nullable String prose(@Nullable String text) {
+        return text == null ? null : text.strip();
+    }
+
+    private static @Nullable String code(@Nullable Expression expression) {
+        return expression == null
+                ? null
+                : STRING_OR_SPACE.matcher(expression.source()).replaceAll("$1");
+    }
+
+    /** The value with its keys in order and its numbers in one spelling. */
+    private static Object json(JsonNode value) {
+        if (value.isObject()) {
+            Map<String, Object> sorted = new TreeMap<>();
+            value.forEachEntry((key, member) -> sorted.put(key, json(member)));
+            return sorted;
+        }
+        if (value.isArray()) {
+            return value.valueStream().map(Definition::json).toList();
+        }
+        return value.isNumber() ? value.decimalValue().stripTrailingZeros() : value;
+    }
+}

@@ -1,0 +1,46 @@
+package dev.weir.policy.config.load;
+
+import dev.weir.policy.config.Suggestions;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The mistakes found so far. Reading goes on after each, so that one run reports them all. */
+final class Mistakes {
+    private static final Pattern HARMLESS = Pattern.compile("(?!sk-|gsk_|AIza)(?:[^\\d]{0,32}|.{0,19})");
+
+    private record Mistake(Place place, String text) {}
+
+    private final Set<Mistake> found = new LinkedHashSet<>();
+
+    void add(Place place, String text) {
+        found.add(new Mistake(place, text.replaceAll("\\s*\\R\\s*", " ")));
+    }
+
+    int count() {
+        return found.size();
+    }
+
+    ConfigException toException() {
+        return new ConfigException(found.stream()
+                .sorted(Comparator.comparing(
+                                (Mistake mistake) -> mistake.place().file())
+                        .thenComparing(mistake -> mistake.place().line()))
+                .map(mistake -> mistake.place() + ": " + mistake.text())
+                .toList());
+    }
+
+    /** Quotes what a person typed, unless it may be a key that was pasted in the wrong place. */
+    static String quote(String typed) {
+        String word = typed.replaceFirst("(?s)([:=]).+", "$1…");
+        return HARMLESS.matcher(word).matches() ? "\"" + word + "\"" : "(not shown)";
+    }
+
+    static String advice(String typed, Collection<String> known) {
+        return Suggestions.closest(typed, known)
+                .map(name -> "Did you mean \"" + name + "\"?")
+                .orElseGet(() -> known.isEmpty() ? "None is defined" : "Use one of: " + String.join(", ", known));
+    }
+}

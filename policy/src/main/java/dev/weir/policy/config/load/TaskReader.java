@@ -1,0 +1,169 @@
+package dev.weir.policy.config.load;
+
+import dev.weir.model.JsonText;
+import dev.weir.model.Outcome;
+import dev.weir.policy.check.Checks;
+import dev.weir.policy.check.OutputSchema;
+import dev.weir.policy.config.Model;
+import dev.weir.policy.config.Retry;
+import dev.weir.policy.config.Task;
+import dev.weir.policy.config.Template;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the entries of {@code tasks}. */
+record TaskReader(Catalog<Model> models, SchemaReader schemas) {
+    private static final int MOST_STAGES = 3;
+    private static final String NAME_A_MODEL = "Name an entry of models";
+
+    Optional<Task> read(String name, Section task) {
+        List<Model> chain = chain(task.require("models", NAME_A_MODEL));
+        Optional<Definition.Critic> critic = task.get("critic").optionalSection(this::critic);
+        Optional<Model> repair = task.get("repair").optionalSection(this::model);
+        String system =
+                task.get("system").text().filter(text -> !text.isBlank()).orElse(null);
+        Template prompt = task.get("prompt").parsed(TaskReader::prompt).orElse(Template.DEFAULT);
+        Checks checks = ChecksReader.read(task, schemas);
+        Parameters parameters = Parameters.read(task);
+        List<Model> called = Stream.of(chain.stream(), critic.map(Definition.Critic::model).stream(), repair.stream())
+                .flatMap(Function.identity())
+                .toList();
+        return Optional.of(new Task(
+                name,
+                chain.stream().map(Model::name).toList(),
+                system,
+                prompt,
+                task.get("prompt_version").text().orElse(null),
+                schemas.read(task.get("input_schema")).orElse(null),
+                checks,
+                critic.map(found -> new Task.Critic(found.model().name(), found.instructions()))
+                        .orElse(null),
+                repair.map(Model::name).orElse(null),
+                parameters.maxOutputTokens(),
+                parameters.passedThrough(),
+                task.get("retry").section(TaskReader::retry),
+                caps(task, called),
+                task.get("on_unavailable").choice(Task.OnUnavailable.class).orElse(Task.OnUnavailable.FALLBACK),
+                task.get("degrade")
+                        .optionalSection(degrade -> degrade(degrade, checks.schema()))
+                        .orElse(null),
+                onOutcome(task.get("on_outcome"), task.get("degrade").isPresent()),
+                new Definition(chain, system, prompt, checks, critic.orElse(null), repair.orElse(null), parameters)
+                        .digest()));
+    }
+
+    private List<Model> chain(Setting setting) {
+        List<Setting> stages = setting.items();
+        if (setting.isPresent() && (stages.isEmpty() || stages.size() > MOST_STAGES)) {
+            setting.reject("has " + stages.size() + " models. List from 1 to " + MOST_STAGES);
+        }
+        List<Model> chain = new ArrayList<>();
+        for (Setting stage : stages) {
+            Optional<Model> model =
+                    stage.isPresent() ? models.find(stage, "model") : stage.reject("is empty. " + NAME_A_MODEL);
+            if (model.filter(chain::contains).isPresent()) {
+                stage.reject("repeats a model. List it once, and use retry.max_attempts to try it again");
+            }
+            model.ifPresent(chain::add);
+        }
+        return chain;
+    }
+
+    private Optional<Model> model(Section owner) {
+        return models.find(owner.require("model", NAME_A_MODEL), "model");
+    }
+
+    private Optional<Definition.Critic> critic(Section critic) {
+        String instructions = critic.get("instructions").text().orElse(null);
+        return model(critic).map(model -> new Definition.Critic(model, instructions));
+    }
+
+    private static Template prompt(String source) {
+        if (source.isBlank()) {
+            throw new IllegalArgumentException("it is blank. Leave it out to send the input as it is");
+        }
+        return Template.parse(source);
+    }
+
+    private static Retry retry(Section retry) {
+        Retry usual = Retry.DEFAULT;
+        Optional<Duration> base = retry.get("base_delay").duration();
+        // A long first delay raises the default ceiling, which would otherwise cut it short without a word.
+        Duration ceiling =
+                base.filter(delay -> delay.compareTo(usual.maxDelay()) > 0).orElse(usual.maxDelay());
+        return new Retry(
+                retry.get("max_attempts").integer(1, 1000).orElse(usual.maxAttempts()),
+                base.orElse(usual.baseDelay()),
+                retry.get("multiplier")
+                        .decimal(1, 100)
+                        .map(BigDecimal::doubleValue)
+                        .orElse(usual.multiplier()),
+                retry.get("jitter").decimal(0, 1).map(BigDecimal::doubleValue).orElse(usual.jitter()),
+                retry.get("max_delay").duration().orElse(ceiling),
+                retry.get("max_rate_limited").integer(0, 100_000).orElse(usual.maxRateLimited()));
+    }
+
+    private static Task.Caps caps(Section task, List<Model> called) {
+        Setting maxCost = task.get("max_cost_usd");
+        List<String> unpriced = called.stream()
+                .filter(model -> model.price() == null)
+                .map(Model::name)
+                .distinct()
+                .toList();
+        if (maxCost.isPresent() && !unpriced.isEmpty()) {
+            maxCost.reject("cannot be kept without prices. Add a price to: " + String.join(", ", unpriced));
+        }
+        return new Task.Caps(
+                task.get("max_corrections").integer(0, 100).orElse(2),
+                task.get("max_calls").integer(1, 1000).orElse(12),
+                task.get("max_wait").duration().orElse(Duration.ofHours(24)),
+                task.get("max_latency_ms")
+                        .integer(1, Integer.MAX_VALUE)
+                        .map(Integer::longValue)
+                        .orElse(null),
+                maxCost.decimal(0, 1_000_000).orElse(null));
+    }
+
+    private static Optional<Task.Degrade> degrade(Section degrade, @Nullable OutputSchema schema) {
+        Optional<JsonText> output = degrade.get("output").json().map(JsonText::of);
+        if (schema != null && output.isPresent()) {
+            schema.errors(output.get().tree()).stream()
+                    .findFirst()
+                    .ifPresent(error -> degrade.get("output")
+                            .reject("does not fit the schema: " + error + ". Correct it, or set it to null"));
+        }
+        return Optional.of(new Task.Degrade(
+                output.orElse(null), degrade.get("message").text().orElse(null)));
+    }
+
+    private static Map<Outcome, Task.Choice> onOutcome(Setting setting, boolean canDegrade) {
+        return setting.section(section -> {
+            Map<Outcome, Task.Choice> choices = new EnumMap<>(Outcome.class);
+            for (Outcome outcome : EnumSet.complementOf(EnumSet.of(Outcome.SUCCESS))) {
+                Setting reaction = section.get(outcome.label());
+                reaction.choice(Task.Choice.class).ifPresent(choice -> {
+                    if (outcome == Outcome.SAFETY_REFUSAL
+                            && (choice == Task.Choice.RETRY || choice == Task.Choice.FALLBACK)) {
+                        reaction.reject("cannot be " + choice.label()
+                                + ": a refusal is never sent again. Use triage, degrade or dlq");
+                    } else if (choice == Task.Choice.DEGRADE && !canDegrade) {
+                        reaction.reject(
+                                "is degrade, but the task has nothing to degrade to. Add degrade: {message: ...}");
+                    }
+                    choices.put(outcome, choice);
+                });
+            }
+            return Collections.unmodifiableMap(choices);
+        });
+    }
+}
