@@ -151,9 +151,9 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
-        <groupId>me.tongfei</groupId>
-        <artifactId>progressbar</artifactId>
-        <version>0.10.2</version>
+        <groupId>org.jline</groupId>
+        <artifactId>jline-terminal</artifactId>
+        <version>3.29.0</version>
       </dependency>
       <dependency>
         <groupId>ch.qos.logback</groupId>

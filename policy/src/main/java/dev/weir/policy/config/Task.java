@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,14 @@ public record Task(
         @Nullable Degrade degrade,
         Map<Outcome, Choice> onOutcome,
         String definition) {
+
+    /** The chain, the critic and the repair model. */
+    public List<String> everyModel() {
+        return Stream.of(models.stream(), Stream.ofNullable(critic).map(Critic::model), Stream.ofNullable(repairModel))
+                .flatMap(names -> names)
+                .distinct()
+                .toList();
+    }
 
     public record Critic(String model, @Nullable String instructions) {}
 

@@ -1,0 +1,18 @@
+package dev.weir.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One call to a model, as a result lists it. */
+public record Attempt(
+        Kind kind, String model, Outcome outcome, @Nullable Integer httpStatus, long latencyMs, List<String> errors) {
+
+    public enum Kind implements Labelled {
+        CALL,
+        RETRY,
+        CORRECTION,
+        REPAIR,
+        FALLBACK,
+        CRITIC
+    }
+}

@@ -1,0 +1,15 @@
+package dev.weir.model;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import org.jspecify.annotations.Nullable;
+
+/** A record of the {@code dlq} topic: the fields of a failed result, and the request as it came. */
+public record DeadLetter(@JsonUnwrapped Result result, Original original) {
+    /**
+     * A request's place and bytes.
+     *
+     * @param valueBase64 null if the record had no value, or if the bytes do not fit and only their place is kept
+     */
+    public record Original(
+            String topic, int partition, long offset, byte @Nullable [] keyBase64, byte @Nullable [] valueBase64) {}
+}

@@ -1,0 +1,96 @@
+package dev.weir.model;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record of the {@code results} topic. Each execution has exactly one that is final.
+ *
+ * <p>The outputs and tool calls are set only in a final result, and only for an answer that passed every check or for
+ * the task's {@code degrade} output.
+ *
+ * @param message safe to show to an end user
+ * @param costUsd covers every attempt; null when a model that was paid has no price
+ */
+public record Result(
+        String requestId,
+        String executionId,
+        @Nullable String taskType,
+        @Nullable String tenantId,
+        @Nullable String userId,
+        @Nullable String sessionId,
+        @Nullable JsonText metadata,
+        Status status,
+        @JsonProperty("final") boolean isFinal,
+        @Nullable FailureReason failureReason,
+        @Nullable String message,
+        @Nullable JsonText parsedOutput,
+        @Nullable String rawOutput,
+        @Nullable JsonText toolCalls,
+        Validation validationStatus,
+        List<String> flags,
+        @Nullable String model,
+        @Nullable String primaryModel,
+        boolean fallbackUsed,
+        int fallbackDepth,
+        boolean cached,
+        boolean humanReviewRequired,
+        @Nullable String caseId,
+        @Nullable String decidedBy,
+        @Nullable String promptVersion,
+        long tokensIn,
+        long tokensOut,
+        @Nullable BigDecimal costUsd,
+        long latencyMs,
+        List<Attempt> attempts) {
+
+    public Result withRequestId(String other) {
+        return new Result(
+                other,
+                executionId,
+                taskType,
+                tenantId,
+                userId,
+                sessionId,
+                metadata,
+                status,
+                isFinal,
+                failureReason,
+                message,
+                parsedOutput,
+                rawOutput,
+                toolCalls,
+                validationStatus,
+                flags,
+                model,
+                primaryModel,
+                fallbackUsed,
+                fallbackDepth,
+                cached,
+                humanReviewRequired,
+                caseId,
+                decidedBy,
+                promptVersion,
+                tokensIn,
+                tokensOut,
+                costUsd,
+                latencyMs,
+                attempts);
+    }
+
+    public enum Status implements Labelled {
+        SUCCESS,
+        DEGRADED,
+        TRIAGE,
+        FAILED
+    }
+
+    /** What the checks said of the last answer. {@code SKIPPED} means that there was no answer to check. */
+    public enum Validation implements Labelled {
+        PASSED,
+        FAILED,
+        SKIPPED
+    }
+}

@@ -1,0 +1,184 @@
+package dev.weir.policy.host;
+
+import dev.weir.policy.machine.Header;
+import dev.weir.policy.machine.Machine;
+import dev.weir.policy.machine.Message;
+import dev.weir.policy.machine.Rows;
+import dev.weir.policy.machine.Stored;
+import dev.weir.policy.machine.Turn;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the actors of one partition: it loads their states, gives them their turns, and keeps their timers.
+ *
+ * <p>Not thread-safe. What it holds on the heap mirrors the store, so it must be made anew after an abort.
+ */
+public final class Host {
+    private static final int TIMERS_PER_SCAN = 64;
+
+    private final List<Machine<?, ?>> machines;
+    private final int partition;
+    private final Store store;
+    private final Post post;
+    private final RandomGenerator random;
+    private final Timers timers;
+
+    /** The actors that the current record has touched. Each is written once, however many turns it takes. */
+    private final Map<Address, Actor<?, ?>> touched = new LinkedHashMap<>();
+
+    private final Deque<Letter> letters = new ArrayDeque<>();
+    private long now;
+
+    private record Letter(String key, Message message) {}
+
+    public Host(List<Machine<?, ?>> machines, int partition, Store store, Post post, RandomGenerator random) {
+        this.machines = machines;
+        this.partition = partition;
+        this.store = store;
+        this.post = post;
+        this.random = random;
+        this.timers = new Timers(store);
+    }
+
+    public void deliver(String key, Message message, long time) {
+        now = time;
+        letters.add(new Letter(key, message));
+        settle();
+    }
+
+    /** Wakes some of the actors that are due. Returns false if there were none. */
+    public boolean wakeSome(long time) {
+        now = time;
+        List<Address> due = timers.takeDue(now, TIMERS_PER_SCAN);
+        for (Address address : due) {
+            actor(address).wake();
+            deliverLetters();
+        }
+        settle();
+        return !due.isEmpty();
+    }
+
+    private void settle() {
+        deliverLetters();
+        touched.values().forEach(Actor::save);
+        touched.clear();
+    }
+
+    private void deliverLetters() {
+        for (Letter letter; (letter = letters.poll()) != null; ) {
+            Message message = letter.message();
+            Machine<?, ?> machine = machine(candidate -> candidate.messageType().isInstance(message));
+            actor(new Address(machine.tag(), letter.key())).receive(message);
+        }
+    }
+
+    private Actor<?, ?> actor(Address address) {
+        return touched.computeIfAbsent(
+                address, absent -> new Actor<>(machine(candidate -> candidate.tag() == address.tag()), address));
+    }
+
+    private Machine<?, ?> machine(Predicate<Machine<?, ?>> wanted) {
+        for (Machine<?, ?> machine : machines) {
+            if (wanted.test(machine)) {
+                return machine;
+            }
+        }
+        throw new IllegalArgumentException("No machine takes this message or timer.");
+    }
+
+    private final class Actor<S extends Stored, M extends Message> implements Turn {
+        private final Machine<S, M> machine;
+        private final Address address;
+        private final @Nullable S loaded;
+        private @Nullable S state;
+
+        /** The due time for which a timer is known to be set. */
+        private long armed;
+
+        Actor(Machine<S, M> machine, Address address) {
+            this.machine = machine;
+            this.address = address;
+            byte[] bytes = store.get(address.stateKey());
+            this.loaded = bytes == null ? null : Codec.decode(bytes, machine.stateType());
+            this.state = loaded;
+            this.armed = dueAt();
+        }
+
+        void receive(Message message) {
+            state = machine.receive(state, machine.messageType().cast(message), this);
+        }
+
+        void wake() {
+            if (state != null && dueAt() <= now) {
+                armed = Machine.NEVER;
+                state = machine.wake(state, this);
+            }
+        }
+
+        void save() {
+            if (state != loaded) {
+                store.put(address.stateKey(), state == null ? null : Codec.encode(state));
+            }
+            long dueAt = dueAt();
+            if (dueAt != Machine.NEVER && dueAt != armed) {
+                timers.set(address, dueAt, now);
+            }
+        }
+
+        private long dueAt() {
+            return state == null ? Machine.NEVER : machine.dueAt(state);
+        }
+
+        @Override
+        public String key() {
+            return address.key();
+        }
+
+        @Override
+        public int partition() {
+            return partition;
+        }
+
+        @Override
+        public long now() {
+            return now;
+        }
+
+        @Override
+        public RandomGenerator random() {
+            return random;
+        }
+
+        @Override
+        public Rows rows() {
+            return new StoredRows(store, address);
+        }
+
+        @Override
+        public void tell(String key, Message message) {
+            letters.add(new Letter(key, message));
+        }
+
+        @Override
+        public void send(Hop hop, String key, Message message) {
+            post.send(hop, null, key, message);
+        }
+
+        @Override
+        public void send(Hop hop, int target, String key, Message message) {
+            post.send(hop, target, key, message);
+        }
+
+        @Override
+        public boolean publish(Outlet outlet, byte[] key, List<Header> headers, Object record) {
+            return post.publish(outlet, key, headers, record);
+        }
+    }
+}

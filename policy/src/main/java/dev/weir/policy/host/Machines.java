@@ -1,0 +1,38 @@
+package dev.weir.policy.host;
+
+import dev.weir.policy.config.Config;
+import dev.weir.policy.gate.Desk;
+import dev.weir.policy.gate.DeskMachine;
+import dev.weir.policy.machine.Machine;
+import dev.weir.policy.machine.Stored;
+import dev.weir.policy.protocol.DeskMessage;
+import dev.weir.policy.protocol.Draft;
+import dev.weir.policy.protocol.Job;
+import dev.weir.policy.protocol.Payload;
+import dev.weir.policy.protocol.RunMessage;
+import dev.weir.policy.protocol.WatchMessage;
+import dev.weir.policy.run.RunMachine;
+import dev.weir.policy.run.RunState;
+import dev.weir.policy.watch.Watch;
+import dev.weir.policy.watch.Watchdog;
+import java.util.List;
+
+/** Every machine, and every record that is stored. */
+public final class Machines {
+    static final List<Class<? extends Stored>> STORED = List.of(
+            RunMessage.class,
+            RunState.class,
+            Payload.class,
+            Draft.class,
+            Job.class,
+            DeskMessage.class,
+            Desk.class,
+            WatchMessage.class,
+            Watch.class);
+
+    private Machines() {}
+
+    public static List<Machine<?, ?>> of(Config config) {
+        return List.of(new RunMachine(config), new DeskMachine(), new Watchdog());
+    }
+}

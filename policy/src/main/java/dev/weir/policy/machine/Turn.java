@@ -1,0 +1,43 @@
+package dev.weir.policy.machine;
+
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/** All that an actor can see and do while it handles one message or timer. Its effects commit with its state. */
+public interface Turn {
+    String key();
+
+    int partition();
+
+    long now();
+
+    RandomGenerator random();
+
+    Rows rows();
+
+    /** Hands a message to an actor on this partition, straight after this turn and in the same transaction. */
+    void tell(String key, Message message);
+
+    /** Sends a message through a topic to the partition that owns {@code key}. */
+    void send(Hop hop, String key, Message message);
+
+    void send(Hop hop, int partition, String key, Message message);
+
+    /** Writes a public record, unless it is too large for its topic: then it writes nothing and returns false. */
+    boolean publish(Outlet outlet, byte[] key, List<Header> headers, Object record);
+
+    /** The pipeline's own topics that machines write to. */
+    enum Hop {
+        ATTEMPTS,
+        CLASSIFIED,
+        RETRY,
+        FALLBACK
+    }
+
+    enum Outlet {
+        RESULTS,
+        TRIAGE,
+        DLQ,
+        EVENTS
+    }
+}

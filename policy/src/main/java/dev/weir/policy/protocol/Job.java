@@ -1,0 +1,50 @@
+package dev.weir.policy.protocol;
+
+import dev.weir.policy.machine.Message;
+import org.jspecify.annotations.Nullable;
+
+/** Work that does I/O or may run long. It goes out on {@code attempts} and is answered on {@code classified}. */
+public sealed interface Job extends Message {
+    AttemptId id();
+
+    <T> T accept(Handler<T> handler);
+
+    interface Handler<T> {
+        T call(ModelCall call);
+
+        T check(OutputCheck check);
+    }
+
+    /** A call to a model. {@code basis} is the answer that it corrects, repairs or judges. */
+    record ModelCall(
+            AttemptId id,
+            String task,
+            String model,
+            Purpose purpose,
+            byte[] request,
+            @Nullable Draft basis,
+            @Nullable Integer maxOutputTokens,
+            boolean schemaInPrompt,
+            Timing timing)
+            implements Job {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.call(this);
+        }
+    }
+
+    /** The code checks, on an answer that a person approved or wrote. */
+    record OutputCheck(AttemptId id, String task, byte[] request, Draft draft) implements Job {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.check(this);
+        }
+    }
+
+    /**
+     * When a call may start and must end.
+     *
+     * @param allowedMs the task's time limit, which counts from the call if none came before it
+     */
+    record Timing(long notBefore, long startBy, long deadline, long allowedMs) {}
+}

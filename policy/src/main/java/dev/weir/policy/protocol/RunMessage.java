@@ -1,0 +1,145 @@
+package dev.weir.policy.protocol;
+
+import dev.weir.model.FailureReason;
+import dev.weir.model.Outcome;
+import dev.weir.policy.conversation.RateLimits;
+import dev.weir.policy.conversation.Reply;
+import dev.weir.policy.conversation.Usage;
+import dev.weir.policy.machine.Message;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the machine of one request takes. */
+public sealed interface RunMessage extends Message {
+    <T> T accept(Handler<T> handler);
+
+    interface Handler<T> {
+        T submitted(Submit submit);
+
+        T granted(Granted granted);
+
+        T refused(Refused refused);
+
+        T resumed(Resume resume);
+
+        T classified(Classified reply);
+
+        T unanswered(Unanswered notice);
+
+        T checked(Checked checked);
+
+        T commanded(Command command);
+    }
+
+    /** A request that intake has read. With a {@code refusal} it is to fail at once. */
+    record Submit(
+            Terms terms,
+            Origin origin,
+            Payload payload,
+            @Nullable Refusal refusal,
+            long acceptedAt) implements RunMessage {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.submitted(this);
+        }
+    }
+
+    record Refusal(FailureReason reason, String message) {}
+
+    record Granted(AttemptId ticket, Permit permit) implements RunMessage {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.granted(this);
+        }
+    }
+
+    /** The model takes no calls for now, because of {@code cause}. */
+    record Refused(AttemptId ticket, String model, Outcome cause) implements RunMessage {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.refused(this);
+        }
+    }
+
+    /** A request's word to itself, through {@code retry} or {@code fallback}, to make its next attempt. */
+    record Resume(AttemptId after, long at) implements RunMessage {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.resumed(this);
+        }
+    }
+
+    /**
+     * How a call ended.
+     *
+     * @param errors with a critic's pass, its minor issues
+     * @param cutShort whether it timed out at the request's deadline, before the model's own timeout
+     */
+    record Classified(
+            AttemptId id,
+            Outcome outcome,
+            @Nullable Integer httpStatus,
+            List<String> errors,
+            @Nullable Draft draft,
+            @Nullable Usage usage,
+            long startedAt,
+            long latencyMs,
+            long waitMs,
+            @Nullable RateLimits rateLimits,
+            Reply.Circumstance circumstance,
+            boolean cutShort)
+            implements RunMessage {
+
+        /** An attempt that ended with no word from the provider. */
+        public static Classified silent(
+                AttemptId id, Outcome outcome, String error, long startedAt, Reply.Circumstance circumstance) {
+            return new Classified(
+                    id, outcome, null, List.of(error), null, null, startedAt, 0, 0, null, circumstance, false);
+        }
+
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.classified(this);
+        }
+    }
+
+    /** A job has no outcome: its executor died, or else gave it back without starting it. */
+    record Unanswered(AttemptId id, boolean lost) implements RunMessage {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.unanswered(this);
+        }
+    }
+
+    /** The answer to a {@link Job.OutputCheck}. */
+    record Checked(AttemptId id, Draft draft) implements RunMessage {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.checked(this);
+        }
+    }
+
+    /**
+     * A person's decision, answered on {@code events} under its id.
+     *
+     * @param caseId the case that the person saw; a cancellation needs none
+     * @param text the edited output of an approval, or the reason for a rejection
+     */
+    record Command(
+            String id,
+            Action action,
+            String by,
+            @Nullable String caseId,
+            @Nullable String text) implements RunMessage {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.commanded(this);
+        }
+    }
+
+    enum Action {
+        APPROVE,
+        REJECT,
+        CANCEL
+    }
+}

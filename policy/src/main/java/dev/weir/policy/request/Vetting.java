@@ -1,0 +1,172 @@
+package dev.weir.policy.request;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.model.FailureReason;
+import dev.weir.model.JsonText;
+import dev.weir.model.Priority;
+import dev.weir.model.RiskLevel;
+import dev.weir.policy.check.OutputSchema;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Suggestions;
+import dev.weir.policy.config.Task;
+import dev.weir.policy.conversation.Prompts;
+import dev.weir.policy.conversation.ToolSpec;
+import dev.weir.policy.money.Money;
+import dev.weir.policy.protocol.Terms;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a readable request against the contract and its task, before any call is paid for. */
+final class Vetting {
+    private static final Set<String> KNOWN = Set.of(
+            "request_id",
+            "task_type",
+            "input",
+            "messages",
+            "tools",
+            "tenant_id",
+            "user_id",
+            "session_id",
+            "metadata",
+            "priority",
+            "max_latency_ms",
+            "max_cost_usd",
+            "requires_json",
+            "schema",
+            "model_profile",
+            "prompt_version",
+            "risk_level");
+    private static final LevenshteinDistance ONE_SLIP = new LevenshteinDistance(1);
+    private static final Pattern BLANK_STRING = Pattern.compile("\"(?: |\\\\[nrt])*+\"");
+
+    private final Config config;
+    private final Fields fields;
+
+    Vetting(Config config, Fields fields) {
+        this.config = config;
+        this.fields = fields;
+    }
+
+    Terms terms(String fallbackId, int payloadBytes) throws InvalidRequest {
+        refuseMisspellings();
+        String contentHash = fields.contentHash();
+        String requestId = requireNonNullElse(fields.name("request_id"), fallbackId);
+        Task task = task();
+        checkContent(task, Content.of(fields));
+        String promptVersion = fields.name("prompt_version");
+        return new Terms(
+                requestId,
+                fields.name("tenant_id"),
+                fields.name("user_id"),
+                fields.name("session_id"),
+                task.name(),
+                fields.choice("priority", Priority.NORMAL),
+                fields.choice("risk_level", RiskLevel.LOW),
+                fields.count("max_latency_ms"),
+                maxCost(task),
+                modelProfile(task),
+                promptVersion != null ? promptVersion : task.promptVersion(),
+                payloadBytes,
+                fields.json("metadata") != null,
+                contentHash);
+    }
+
+    /** A field of the producer's own does no harm, but a misspelt cap or tenant would be dropped in silence. */
+    private void refuseMisspellings() throws InvalidRequest {
+        for (String name : fields.names()) {
+            if (KNOWN.contains(name) || name.length() > 32) {
+                continue;
+            }
+            for (String known : KNOWN) {
+                if (fields.json(known) == null && looksLike(name, known)) {
+                    throw new InvalidRequest(name + " is not a field of a request. Did you mean " + known + "?");
+                }
+            }
+        }
+    }
+
+    private static boolean looksLike(String name, String known) {
+        String written = name.replaceAll("[_ -]", "").toLowerCase(Locale.ROOT);
+        String meant = known.replace("_", "");
+        return written.equals(meant)
+                || (written.length() > 6 && (meant.startsWith("max") && meant.startsWith(written)))
+                || (meant.length() > 8 && ONE_SLIP.apply(written, meant) >= 0);
+    }
+
+    private Task task() throws InvalidRequest {
+        String name = fields.name("task_type");
+        Map<String, Task> tasks = config.tasks();
+        if (name == null) {
+            if (tasks.size() > 1) {
+                throw new InvalidRequest("task_type is missing, and there is more than one task.");
+            }
+            return tasks.values().iterator().next();
+        }
+        Task task = tasks.get(name);
+        if (task == null) {
+            String hint = Suggestions.closest(name, tasks.keySet())
+                    .map(closest -> " Did you mean " + closest + "?")
+                    .orElse("");
+            throw new InvalidRequest(FailureReason.UNKNOWN_TASK, "task_type names no task: " + name + "." + hint);
+        }
+        return task;
+    }
+
+    private static void checkContent(Task task, Content content) throws InvalidRequest {
+        if (BLANK_STRING.matcher(content.input().text()).matches()) {
+            throw new InvalidRequest((content.chat() ? "messages" : "input") + " is empty.");
+        }
+        OutputSchema inputSchema = task.inputSchema();
+        if (inputSchema != null) {
+            List<String> errors = content.chat()
+                    ? List.of("it was replaced by messages")
+                    : inputSchema.errors(content.input().tree());
+            if (!errors.isEmpty()) {
+                throw new InvalidRequest("input does not fit the task's input_schema: " + String.join("; ", errors));
+            }
+        }
+        if (content.schema() != null) {
+            checkSchema("schema", content.schema());
+        }
+        for (ToolSpec tool : Prompts.question(task, content).tools()) {
+            checkSchema("tools: the parameters of " + tool.name(), tool.parameters());
+        }
+    }
+
+    private static void checkSchema(String field, JsonText schema) throws InvalidRequest {
+        try {
+            OutputSchema.cached(schema);
+        } catch (IllegalArgumentException e) {
+            throw new InvalidRequest(field + ": " + e.getMessage());
+        }
+    }
+
+    private @Nullable Long maxCost(Task task) throws InvalidRequest {
+        BigDecimal usd = fields.amount("max_cost_usd");
+        if (usd == null) {
+            return null;
+        }
+        for (String model : task.everyModel()) {
+            if (requireNonNull(config.models().get(model)).price() == null) {
+                throw new InvalidRequest("max_cost_usd cannot be kept, because the model " + model + " has no price.");
+            }
+        }
+        return Money.fromUsd(usd);
+    }
+
+    private @Nullable String modelProfile(Task task) throws InvalidRequest {
+        String profile = fields.name("model_profile");
+        if (profile != null && !task.models().contains(profile)) {
+            throw new InvalidRequest("model_profile must be one of " + String.join(", ", task.models()) + ".");
+        }
+        return profile;
+    }
+}

@@ -1,0 +1,165 @@
+package dev.weir.policy.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.model.FailureReason;
+import dev.weir.model.Outcome;
+import dev.weir.policy.config.Task;
+import dev.weir.policy.conversation.Reply;
+import dev.weir.policy.protocol.Draft;
+import dev.weir.policy.protocol.Purpose;
+import dev.weir.policy.protocol.RunMessage.Classified;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gets one checked answer out of Calls: a draft, then repairs and corrections, then the critic. */
+final class AnswerMachine {
+    /** An Answer after a step: still going, {@code accepted}, or stopped. */
+    record Progress(
+            Answer answer,
+            @Nullable Accepted accepted,
+            @Nullable Stop stop) {}
+
+    record Accepted(Draft draft, List<String> flags) {}
+
+    private final Scope scope;
+    private final CallMachine calls;
+
+    AnswerMachine(Scope scope) {
+        this.scope = scope;
+        this.calls = new CallMachine(scope);
+    }
+
+    Progress begin() {
+        Call call = Call.first(scope.execution().terms().modelProfile());
+        return follow(new Answer(call, 0, 0), calls.seek(call));
+    }
+
+    /** Carries on from a step of the Answer's Call. */
+    Progress follow(Answer answer, CallMachine.Progress step) {
+        Answer moved = answer.with(step.call());
+        return step.stop() == null ? new Progress(moved, null, null) : stopped(moved, step.stop());
+    }
+
+    Progress classified(Answer before, Classified reply) {
+        Outcome outcome = reply.outcome();
+        if (outcome == Outcome.SUCCESS) {
+            return passed(before, reply);
+        }
+        if (outcome == Outcome.CRITIC_REJECTED) {
+            return rejectedByCritic(before, reply);
+        }
+        Answer answer = reply.draft() == null ? before : keep(before, reply.draft());
+        Call call = answer.call();
+        var recovery = new Recovery(scope, call, reply);
+        if (reply.circumstance() == Reply.Circumstance.SCHEMA_REFUSED
+                && !call.triesHere().schemaInPrompt()) {
+            return follow(answer, recovery.withSchemaInPrompt());
+        }
+        if (overreached(call, outcome)) {
+            return stopped(answer, new Stop(Stop.Exit.TRIAGE, FailureReason.TRUNCATED));
+        }
+        // The task's choices are about its own models' answers, not about a critic's.
+        Reaction reaction = call.aim().purpose() == Purpose.CRITIQUE
+                ? Reaction.byDefault(outcome)
+                : Reaction.to(outcome, scope.task());
+        FailureReason reason = FailureReason.of(outcome);
+        return switch (reaction) {
+            case RETRY -> follow(answer, recovery.retry());
+            case RETRY_ONCE -> follow(answer, recovery.retryOnce());
+            case SLOW_DOWN -> follow(answer, recovery.slowDown());
+            case STAND_OFF -> follow(answer, recovery.standOff());
+            case MAKE_ROOM -> follow(answer, recovery.makeRoom());
+            case NEXT_STAGE -> follow(answer, recovery.nextStage());
+            case REPAIR, CORRECT ->
+                reply.draft() == null ? follow(answer, recovery.retryOnce()) : correct(answer, reply.draft());
+            case TRIAGE -> stopped(answer, new Stop(Stop.Exit.TRIAGE, reason));
+            case DEGRADE -> stopped(answer, new Stop(Stop.Exit.DEGRADE, reason));
+            case DLQ -> stopped(answer, new Stop(Stop.Exit.DLQ, reason));
+            case ACCEPT -> throw new IllegalStateException("The matrix accepts " + outcome);
+        };
+    }
+
+    /** Whether the doubled output cap was more than the model takes, which is no fault of the request. */
+    private static boolean overreached(Call call, Outcome outcome) {
+        return outcome == Outcome.BAD_REQUEST && call.triesHere().outputCap() != null;
+    }
+
+    private Progress passed(Answer answer, Classified reply) {
+        Call call = answer.call();
+        if (call.aim().purpose() == Purpose.CRITIQUE) {
+            List<String> flags = reply.errors().stream()
+                    .map(issue -> "critic_minor: " + issue)
+                    .toList();
+            return new Progress(answer, new Accepted(latest(answer), flags), null);
+        }
+        Draft draft = requireNonNull(reply.draft());
+        if (scope.task().critic() == null) {
+            return new Progress(answer, new Accepted(draft, List.of()), null);
+        }
+        return open(keep(answer, draft), Purpose.CRITIQUE, null);
+    }
+
+    private Progress rejectedByCritic(Answer answer, Classified reply) {
+        Draft draft = latest(answer).rejected(Outcome.CRITIC_REJECTED, reply.errors());
+        scope.dossier().keep(answer.drafts() - 1, draft);
+        Task.Choice choice = scope.task().onOutcome().get(Outcome.CRITIC_REJECTED);
+        if (choice == null) {
+            return correct(answer, draft);
+        }
+        FailureReason reason = FailureReason.CRITIC_REJECTED;
+        List<String> stages = scope.task().models();
+        int next = stages.indexOf(draft.model()) + 1;
+        return switch (choice) {
+            case RETRY -> correct(answer, draft);
+            case FALLBACK ->
+                next < stages.size()
+                        ? open(answer, Purpose.DRAFT, stages.get(next))
+                        : new Progress(answer, null, Stop.exhausted(reason));
+            case TRIAGE -> new Progress(answer, null, new Stop(Stop.Exit.TRIAGE, reason));
+            case DEGRADE -> new Progress(answer, null, new Stop(Stop.Exit.DEGRADE, reason));
+            case DLQ -> new Progress(answer, null, new Stop(Stop.Exit.DLQ, reason));
+        };
+    }
+
+    private Progress correct(Answer answer, Draft draft) {
+        if (!scope.allowance().allowsCorrection(answer.corrections())) {
+            return new Progress(answer, null, Stop.exhausted(FailureReason.of(draft.outcome())));
+        }
+        var counted = new Answer(answer.call(), answer.drafts(), answer.corrections() + 1);
+        if (draft.outcome() != Outcome.INVALID_JSON) {
+            return open(counted, Purpose.CORRECT, draft.model());
+        }
+        // A failed repair may hold invented facts, so it is never the source for another.
+        boolean delegated = scope.task().repairModel() != null
+                && draft.repairable()
+                && answer.call().aim().purpose() != Purpose.REPAIR;
+        return open(counted, delegated ? Purpose.REPAIR : Purpose.REWRITE, draft.model());
+    }
+
+    private Progress stopped(Answer answer, Stop stop) {
+        return switch (answer.call().aim().purpose()) {
+            case DRAFT, CORRECT, REWRITE -> new Progress(answer, null, stop);
+            // An answer that its critic did not see is neither passed nor thrown away.
+            case CRITIQUE -> new Progress(answer, null, new Stop(Stop.Exit.TRIAGE, stop.reason()));
+            case REPAIR ->
+                stop.exit() == Stop.Exit.TRIAGE
+                        ? new Progress(answer, null, stop)
+                        : open(answer, Purpose.REWRITE, latest(answer).model());
+        };
+    }
+
+    private Progress open(Answer answer, Purpose purpose, @Nullable String startAt) {
+        Integer basis = purpose == Purpose.DRAFT ? null : answer.drafts() - 1;
+        return follow(answer, calls.seek(answer.call().then(new Call.Aim(purpose, basis, startAt))));
+    }
+
+    private Answer keep(Answer answer, Draft draft) {
+        scope.dossier().keep(answer.drafts(), draft);
+        return new Answer(answer.call(), answer.drafts() + 1, answer.corrections());
+    }
+
+    private Draft latest(Answer answer) {
+        return scope.dossier().draft(answer.drafts() - 1);
+    }
+}

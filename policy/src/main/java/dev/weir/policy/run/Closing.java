@@ -1,0 +1,187 @@
+package dev.weir.policy.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.model.DeadLetter;
+import dev.weir.model.Event;
+import dev.weir.model.FailureReason;
+import dev.weir.model.JsonText;
+import dev.weir.model.Outcome;
+import dev.weir.model.Result;
+import dev.weir.model.Result.Status;
+import dev.weir.model.Result.Validation;
+import dev.weir.model.TriageCase;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Task;
+import dev.weir.policy.machine.Turn;
+import dev.weir.policy.machine.Turn.Outlet;
+import dev.weir.policy.protocol.Draft;
+import dev.weir.policy.protocol.Origin;
+import dev.weir.policy.protocol.Payload;
+import dev.weir.policy.protocol.RunMessage;
+import dev.weir.policy.protocol.RunMessage.Command;
+import dev.weir.policy.request.Content;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ends or pauses an execution, and publishes that. A record that is too large for its topic would stop the partition
+ * for good, so each has a smaller form to fall back on.
+ */
+record Closing(Config config, Turn turn, Execution execution, History history, int drafts) {
+    private static final long REMEMBER_MS = Duration.ofDays(7).toMillis();
+
+    Closing adding(Draft draft) {
+        dossier().keep(drafts, draft);
+        return new Closing(config, turn, execution, history, drafts + 1);
+    }
+
+    RunState succeed(Draft draft, List<String> flags) {
+        return finish(Ending.success(draft, flags));
+    }
+
+    RunState degrade(Task.Degrade degrade, FailureReason reason) {
+        JsonText value = degrade.output();
+        String raw = value == null
+                ? null
+                : value.text().startsWith("\"") ? value.tree().textValue() : value.text();
+        return finish(new Ending(
+                Status.DEGRADED,
+                reason,
+                requireNonNullElse(degrade.message(), Wording.of(reason)),
+                new Ending.Output(null, value, raw, null),
+                Validation.SKIPPED,
+                List.of(),
+                null,
+                null));
+    }
+
+    RunState fail(FailureReason reason) {
+        return finish(failure(reason));
+    }
+
+    RunState refuse(RunMessage.Refusal refusal) {
+        return finish(Ending.failure(refusal.reason(), refusal.message()));
+    }
+
+    RunState approve(Draft draft, List<String> flags, Command command, String caseId) {
+        diary().applied(command);
+        return finish(Ending.success(draft, flags).decided(command.by(), caseId));
+    }
+
+    RunState reject(Command command, String caseId) {
+        diary().applied(command);
+        return finish(failure(FailureReason.REJECTED).decided(command.by(), caseId));
+    }
+
+    RunState cancel(Command command) {
+        diary().applied(command);
+        return finish(failure(FailureReason.CANCELLED).decided(command.by(), null));
+    }
+
+    /** Another request under an id in use. It gets no result, which would overwrite the first request's. */
+    void conflict(Payload payload) {
+        deadLetter(failure(FailureReason.DUPLICATE_ID), payload);
+    }
+
+    RunState openCase(FailureReason reason, List<String> flags, int serial) {
+        String caseId = execution.id() + "." + serial;
+        var ending = new Ending(Status.TRIAGE, reason, Wording.IN_REVIEW, null, validation(), flags, caseId, null);
+        Payload payload = dossier().payload();
+        Result result = announce(ending, payload.metadata());
+        List<TriageCase.Answer> answers = IntStream.range(0, drafts)
+                .mapToObj(dossier()::draft)
+                .map(draft -> new TriageCase.Answer(
+                        draft.model(),
+                        draft.toolCalls() == null ? draft.text() : draft.shown(),
+                        draft.outcome(),
+                        draft.errors()))
+                .toList();
+        JsonText input = Content.of(dossier().request()).input();
+        publishFirstThatFits(
+                Outlet.TRIAGE,
+                new TriageCase(result, input, answers),
+                new TriageCase(result, input, answers.subList(Math.max(0, drafts - 1), drafts)),
+                new TriageCase(result(ending, null), null, List.of()));
+        diary().reached(Event.Type.CASE_OPENED, result);
+        return new RunState.InReview(execution, history, caseId, drafts, flags, serial, null);
+    }
+
+    private RunState finish(Ending ending) {
+        JsonText metadata =
+                execution.terms().hasMetadata() ? dossier().payload().metadata() : null;
+        Result result = result(ending, metadata);
+        if (ending.status() == Status.FAILED) {
+            result = announce(ending, metadata);
+            deadLetter(ending, dossier().payload());
+        } else if (!publish(Outlet.RESULTS, result)) {
+            return finish(Ending.failure(FailureReason.TOO_LARGE, "The result is too large for the results topic."));
+        }
+        diary().reached(Event.Type.FINISHED, result);
+        dossier().close(drafts);
+        return new RunState.Finished(execution.terms().contentHash(), turn.now() + REMEMBER_MS);
+    }
+
+    /** Publishes a result that holds no output. */
+    private Result announce(Ending ending, @Nullable JsonText metadata) {
+        return publishFirstThatFits(Outlet.RESULTS, result(ending, metadata), result(ending, null));
+    }
+
+    private void deadLetter(Ending ending, Payload payload) {
+        publishFirstThatFits(
+                Outlet.DLQ,
+                new DeadLetter(result(ending, payload.metadata()), original(payload.bytes())),
+                new DeadLetter(result(ending, null), original(payload.bytes())),
+                new DeadLetter(result(ending, null), original(null)));
+    }
+
+    private DeadLetter.Original original(byte @Nullable [] bytes) {
+        Origin origin = execution.origin();
+        return new DeadLetter.Original(origin.topic(), origin.partition(), origin.offset(), origin.key(), bytes);
+    }
+
+    private Ending failure(FailureReason reason) {
+        return Ending.failure(reason, Wording.of(reason)).after(validation());
+    }
+
+    private Validation validation() {
+        if (drafts == 0) {
+            return Validation.SKIPPED;
+        }
+        return dossier().draft(drafts - 1).outcome() == Outcome.SUCCESS ? Validation.PASSED : Validation.FAILED;
+    }
+
+    private Result result(Ending ending, @Nullable JsonText metadata) {
+        Task task = config.tasks().get(requireNonNullElse(execution.terms().taskType(), ""));
+        return ending.result(task, execution, history, metadata, turn.now());
+    }
+
+    @SafeVarargs
+    private <T> T publishFirstThatFits(Outlet outlet, T... forms) {
+        for (T form : forms) {
+            if (publish(outlet, form)) {
+                return form;
+            }
+        }
+        throw new IllegalStateException("The smallest record of " + execution.id() + " is too large for " + outlet);
+    }
+
+    private boolean publish(Outlet outlet, Object record) {
+        Origin origin = execution.origin();
+        byte[] key = origin.key() != null
+                ? origin.key()
+                : execution.terms().requestId().getBytes(UTF_8);
+        return turn.publish(outlet, key, origin.headers(), record);
+    }
+
+    private Dossier dossier() {
+        return new Dossier(turn.rows());
+    }
+
+    private Diary diary() {
+        return new Diary(turn, execution);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.weir.policy.run;
+
+import com.google.common.base.Strings;
+import dev.weir.model.Attempt;
+import dev.weir.model.FailureReason;
+import dev.weir.model.JsonText;
+import dev.weir.model.Result;
+import dev.weir.model.Result.Status;
+import dev.weir.model.Result.Validation;
+import dev.weir.policy.config.Task;
+import dev.weir.policy.protocol.Draft;
+import dev.weir.policy.protocol.Terms;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an execution ends or pauses: the part of a result that its terms and history do not give.
+ *
+ * @param output set only for what may go downstream
+ */
+public record Ending(
+        Status status,
+        @Nullable FailureReason reason,
+        @Nullable String message,
+        @Nullable Output output,
+        Validation validation,
+        List<String> flags,
+        @Nullable String caseId,
+        @Nullable String decidedBy) {
+
+    /** An answer. {@code model} is null if none wrote it. */
+    public record Output(
+            @Nullable String model,
+            @Nullable JsonText parsed,
+            @Nullable String raw,
+            @Nullable JsonText toolCalls) {
+        static Output of(Draft draft) {
+            return new Output(
+                    Strings.emptyToNull(draft.model()),
+                    draft.parsed(),
+                    Strings.emptyToNull(draft.text()),
+                    draft.toolCalls());
+        }
+    }
+
+    static Ending success(Draft draft, List<String> flags) {
+        return new Ending(Status.SUCCESS, null, null, Output.of(draft), Validation.PASSED, flags, null, null);
+    }
+
+    /** A failure that no attempt led to, or that has nothing to say of an answer. */
+    public static Ending failure(FailureReason reason, String message) {
+        return new Ending(Status.FAILED, reason, message, null, Validation.SKIPPED, List.of(), null, null);
+    }
+
+    Ending after(Validation checks) {
+        return new Ending(status, reason, message, output, checks, flags, caseId, decidedBy);
+    }
+
+    Ending decided(String person, @Nullable String inCase) {
+        return new Ending(status, reason, message, output, validation, flags, inCase, person);
+    }
+
+    /** The result of a request for which nothing was called. */
+    public Result untried(Execution execution, @Nullable JsonText metadata) {
+        return result(null, execution, History.EMPTY, metadata, execution.acceptedAt());
+    }
+
+    Result result(@Nullable Task task, Execution execution, History history, @Nullable JsonText metadata, long now) {
+        Terms terms = execution.terms();
+        String model = output != null ? output.model() : lastAuthor(history);
+        Standing standing = Standing.of(task, terms, model);
+        return new Result(
+                terms.requestId(),
+                execution.id(),
+                terms.taskType(),
+                terms.tenantId(),
+                terms.userId(),
+                terms.sessionId(),
+                metadata,
+                status,
+                status != Status.TRIAGE,
+                reason,
+                message,
+                output == null ? null : output.parsed(),
+                output == null ? null : output.raw(),
+                output == null ? null : output.toolCalls(),
+                validation,
+                flags,
+                model,
+                standing.primary(),
+                standing.depth() > 0,
+                standing.depth(),
+                false,
+                caseId != null,
+                caseId,
+                decidedBy,
+                terms.promptVersion(),
+                history.tokensIn(),
+                history.tokensOut(),
+                history.costUsd(),
+                Math.max(0, now - execution.acceptedAt()),
+                history.attempts());
+    }
+
+    private static @Nullable String lastAuthor(History history) {
+        return history.attempts().stream()
+                .filter(attempt -> attempt.kind() != Attempt.Kind.CRITIC && attempt.kind() != Attempt.Kind.REPAIR)
+                .map(Attempt::model)
+                .reduce((earlier, later) -> later)
+                .orElse(null);
+    }
+}

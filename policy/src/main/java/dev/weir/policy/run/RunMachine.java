@@ -1,0 +1,153 @@
+package dev.weir.policy.run;
+
+import dev.weir.model.Event;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.machine.Machine;
+import dev.weir.policy.machine.Turn;
+import dev.weir.policy.protocol.AttemptId;
+import dev.weir.policy.protocol.DeskMessage;
+import dev.weir.policy.protocol.RunMessage;
+import dev.weir.policy.protocol.RunMessage.Submit;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The machine of one request id. It starts an execution, knows a repeat, and hands each message to its phase. */
+public final class RunMachine implements Machine<RunState, RunMessage> {
+    private final Config config;
+
+    public RunMachine(Config config) {
+        this.config = config;
+    }
+
+    @Override
+    public char tag() {
+        return 'r';
+    }
+
+    @Override
+    public Class<RunState> stateType() {
+        return RunState.class;
+    }
+
+    @Override
+    public Class<RunMessage> messageType() {
+        return RunMessage.class;
+    }
+
+    @Override
+    public @Nullable RunState receive(@Nullable RunState state, RunMessage message, Turn turn) {
+        return message.accept(new Inbox(state, turn)).orElse(state);
+    }
+
+    @Override
+    public long dueAt(RunState state) {
+        return state.dueAt();
+    }
+
+    @Override
+    public @Nullable RunState wake(RunState state, Turn turn) {
+        return state instanceof RunState.Working working ? new Work(config, turn, working).woken() : null;
+    }
+
+    /** Each method gives the next state, or nothing if the message leaves the state as it is. */
+    private final class Inbox implements RunMessage.Handler<Optional<RunState>> {
+        private final @Nullable RunState state;
+        private final Turn turn;
+
+        Inbox(@Nullable RunState state, Turn turn) {
+            this.state = state;
+            this.turn = turn;
+        }
+
+        @Override
+        public Optional<RunState> submitted(Submit submit) {
+            Execution execution = Execution.begin(submit, turn.random());
+            var diary = new Diary(turn, execution);
+            if (state != null) {
+                boolean same = state.contentHash().equals(submit.terms().contentHash());
+                diary.note(Event.Type.DUPLICATE, null, same ? "repeat" : "conflict");
+                if (!same) {
+                    new Closing(config, turn, execution, History.EMPTY, 0).conflict(submit.payload());
+                }
+                return Optional.empty();
+            }
+            diary.note(Event.Type.ACCEPTED, null, null);
+            new Dossier(turn.rows()).open(submit.payload());
+            RunMessage.Refusal refusal = submit.refusal();
+            return Optional.of(
+                    refusal == null
+                            ? Work.begin(config, turn, execution)
+                            : new Closing(config, turn, execution, History.EMPTY, 0).refuse(refusal));
+        }
+
+        @Override
+        public Optional<RunState> granted(RunMessage.Granted grant) {
+            Optional<RunState> next = work(grant.ticket(), Call.Phase.ASKING, Call.Phase.PARKED)
+                    .map(work -> work.granted(grant.permit()));
+            if (next.isEmpty()) {
+                turn.tell(grant.permit().model(), DeskMessage.Release.unused(grant.permit()));
+            }
+            return next;
+        }
+
+        @Override
+        public Optional<RunState> refused(RunMessage.Refused refusal) {
+            return work(refusal.ticket(), Call.Phase.ASKING).map(work -> work.refused(refusal));
+        }
+
+        @Override
+        public Optional<RunState> resumed(RunMessage.Resume resume) {
+            return work(resume.after(), Call.Phase.HOPPING).map(work -> work.resumed(resume.at()));
+        }
+
+        @Override
+        public Optional<RunState> classified(RunMessage.Classified reply) {
+            return work(reply.id(), Call.Phase.CALLING).map(work -> work.classified(reply));
+        }
+
+        @Override
+        public Optional<RunState> unanswered(RunMessage.Unanswered notice) {
+            return work(notice.id(), Call.Phase.CALLING)
+                    .map(work -> notice.lost() ? work.lost(notice.id()) : work.givenBack())
+                    .or(() -> check(notice.id()).map(Review::checkAgain));
+        }
+
+        @Override
+        public Optional<RunState> checked(RunMessage.Checked checked) {
+            return check(checked.id()).map(review -> review.checked(checked.draft()));
+        }
+
+        @Override
+        public Optional<RunState> commanded(RunMessage.Command command) {
+            if (state instanceof RunState.Working working) {
+                return Optional.of(new Work(config, turn, working).commanded(command));
+            }
+            if (state instanceof RunState.InReview review) {
+                return Optional.of(new Review(config, turn, review).commanded(command));
+            }
+            Diary.refused(
+                    turn, command, state == null ? "There is no such request." : "It already has its final result.");
+            return Optional.empty();
+        }
+
+        /** The work that waits for a message about {@code id}; empty if the message is stale. */
+        private Optional<Work> work(AttemptId id, Call.Phase... phases) {
+            return state instanceof RunState.Working working
+                            && id.equals(new AttemptId(
+                                    working.execution().id(),
+                                    working.answer().call().serial()))
+                            && List.of(phases).contains(working.answer().call().phase())
+                    ? Optional.of(new Work(config, turn, working))
+                    : Optional.empty();
+        }
+
+        private Optional<Review> check(AttemptId id) {
+            return state instanceof RunState.InReview review
+                            && review.approval() != null
+                            && id.equals(new AttemptId(review.execution().id(), review.serial()))
+                    ? Optional.of(new Review(config, turn, review))
+                    : Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package dev.weir.policy.run;
+
+import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Task;
+import dev.weir.policy.machine.Turn;
+import dev.weir.policy.protocol.AttemptId;
+
+/** What the machines of one execution share during one turn. */
+record Scope(Turn turn, Config config, Task task, Execution execution, History history) {
+    long now() {
+        return turn.now();
+    }
+
+    Allowance allowance() {
+        return new Allowance(task, execution, history);
+    }
+
+    Dossier dossier() {
+        return new Dossier(turn.rows());
+    }
+
+    Diary diary() {
+        return new Diary(turn, execution);
+    }
+
+    AttemptId id(Call call) {
+        return new AttemptId(execution.id(), call.serial());
+    }
+}

@@ -1,0 +1,115 @@
+package dev.weir.policy.host;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.policy.machine.Stored;
+import dev.weir.policy.protocol.WatchMessage;
+import java.io.IOException;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaNormalization;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Each stored record has its schema and a sample in the tree, and every sample there still opens. */
+class StoredFormatsTest {
+    private static final Path SCHEMAS = Path.of("src/main/resources/dev/weir/policy/host");
+    private static final Path SAMPLES = Path.of("src/test/resources/stored");
+
+    static Collection<Class<?>> types() {
+        return Codec.types();
+    }
+
+    static List<Path> samples() throws IOException {
+        try (Stream<Path> files = Files.list(SAMPLES)) {
+            return files.sorted().toList();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("types")
+    void todaysFormatIsRecorded(Class<?> type) throws Exception {
+        Schema schema = Codec.schemaOf(type);
+        String name = Codec.resourceName(SchemaNormalization.parsingFingerprint64(schema));
+        Path sample = SAMPLES.resolve(type.getSimpleName() + "-" + name.replace(".avsc", ".hex"));
+        var value = (Stored) sampleOf(type);
+        String hex = HexFormat.of().formatHex(Codec.encode(value));
+        if (Boolean.getBoolean("weir.record")) {
+            Files.writeString(SCHEMAS.resolve(name), SchemaNormalization.toParsingForm(schema) + "\n");
+            Files.writeString(sample, hex + "\n");
+        }
+
+        assertThat(SCHEMAS.resolve(name))
+                .as("record a changed format with -Dweir.record")
+                .exists();
+        assertThat(sample).hasContent(hex);
+        assertThat(Codec.decode(Codec.encode(value), Stored.class))
+                .usingRecursiveComparison()
+                .isEqualTo(value);
+    }
+
+    @ParameterizedTest
+    @MethodSource("samples")
+    void everyRecordedSampleOpens(Path sample) throws IOException {
+        Stored value =
+                Codec.decode(HexFormat.of().parseHex(Files.readString(sample).strip()), Stored.class);
+
+        assertThat(sample.getFileName().toString()).startsWith(value.getClass().getSimpleName() + "-");
+    }
+
+    @Test
+    void aRecordOfALaterReleaseIsNamedAsSuch() {
+        byte[] bytes = Codec.encode(new WatchMessage.Tick(1));
+        bytes[5]++;
+
+        assertThatThrownBy(() -> Codec.decode(bytes, Stored.class)).hasMessageContaining("newer release");
+    }
+
+    private static Object sampleOf(Type type) throws ReflectiveOperationException {
+        if (type instanceof ParameterizedType generic) {
+            Type[] arguments = generic.getActualTypeArguments();
+            return generic.getRawType() == List.class
+                    ? List.of(sampleOf(arguments[0]))
+                    : Map.of("key", sampleOf(arguments[1]));
+        }
+        Class<?> raw = (Class<?>) type;
+        if (raw.isRecord()) {
+            List<Object> values = new ArrayList<>();
+            for (RecordComponent component : raw.getRecordComponents()) {
+                values.add(sampleOf(component.getGenericType()));
+            }
+            Class<?>[] parameters = Stream.of(raw.getRecordComponents())
+                    .map(RecordComponent::getType)
+                    .toArray(Class<?>[]::new);
+            return raw.getDeclaredConstructor(parameters).newInstance(values.toArray());
+        }
+        return raw.isEnum()
+                ? raw.getEnumConstants()[0]
+                : scalar(raw.getSimpleName().toLowerCase(Locale.ROOT));
+    }
+
+    private static Object scalar(String type) {
+        return switch (type) {
+            case "string" -> "tëxt";
+            case "int", "integer" -> 7;
+            case "long" -> 1L << 40;
+            case "double" -> 0.5;
+            case "boolean" -> true;
+            case "byte[]" -> new byte[] {0, -1};
+            default -> throw new AssertionError("No sample for " + type);
+        };
+    }
+}

@@ -1,0 +1,281 @@
+package dev.weir.policy.rig;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.hash.Hashing;
+import dev.weir.model.DeadLetter;
+import dev.weir.model.Event;
+import dev.weir.model.Json;
+import dev.weir.model.Result;
+import dev.weir.model.TriageCase;
+import dev.weir.policy.check.Judge;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.config.load.ConfigException;
+import dev.weir.policy.config.load.ConfigLoader;
+import dev.weir.policy.conversation.Prompts;
+import dev.weir.policy.conversation.Reply;
+import dev.weir.policy.host.Codec;
+import dev.weir.policy.host.Host;
+import dev.weir.policy.host.Machines;
+import dev.weir.policy.host.Post;
+import dev.weir.policy.machine.Header;
+import dev.weir.policy.machine.Message;
+import dev.weir.policy.machine.Turn;
+import dev.weir.policy.protocol.Draft;
+import dev.weir.policy.protocol.Job;
+import dev.weir.policy.protocol.Origin;
+import dev.weir.policy.protocol.RunMessage;
+import dev.weir.policy.protocol.RunMessage.Classified;
+import dev.weir.policy.request.Content;
+import dev.weir.policy.request.Intake;
+import dev.weir.policy.request.InvalidRequest;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** The whole flow with no Kafka and no network: real machines, stores and checks on a fake clock. */
+public final class Rig {
+    public static final long START = Instant.parse("2026-03-10T12:00:00Z").toEpochMilli();
+    public static final long HOP_MS = 20;
+
+    private static final String PROVIDER = "providers: {p: {base_url: 'http://127.0.0.1:1/v1'}}\n";
+
+    public final List<Sent> calls = new ArrayList<>();
+    public final List<Result> results = new ArrayList<>();
+    public final List<DeadLetter> deadLetters = new ArrayList<>();
+    public final List<TriageCase> cases = new ArrayList<>();
+    public final List<Event> events = new ArrayList<>();
+    public final List<Turn.Hop> hops = new ArrayList<>();
+
+    private final List<MemoryStore> stores = new ArrayList<>();
+    private final List<Host> hosts = new ArrayList<>();
+    private final PriorityQueue<Pending> agenda =
+            new PriorityQueue<>(Comparator.comparingLong(Pending::at).thenComparingLong(Pending::order));
+    private final Deque<Says> script = new ArrayDeque<>();
+    private final SplittableRandom random = new SplittableRandom(1);
+    private Function<Sent, Says> provider = call -> script.size() > 1 ? script.poll() : script.element();
+    private UnaryOperator<List<Long>> deliveries = delays -> delays;
+    private Config config;
+    private int publicBytes = Integer.MAX_VALUE;
+    private long now = START;
+    private long order;
+
+    private record Pending(long at, long order, Runnable action) {}
+
+    public Rig(String yaml) {
+        this(yaml, 1);
+    }
+
+    public Rig(String yaml, int partitions) {
+        IntStream.range(0, partitions).forEach(partition -> stores.add(new MemoryStore()));
+        restart(yaml);
+    }
+
+    public static Config config(String yaml) {
+        try {
+            return ConfigLoader.parse(PROVIDER + yaml, Path.of("."), Map.of());
+        } catch (ConfigException e) {
+            throw new AssertionError(e.getMessage(), e);
+        }
+    }
+
+    /** Keeps the stores and the messages on their way, and nothing on the heap. */
+    public void restart(String yaml) {
+        config = config(yaml);
+        hosts.clear();
+        for (int partition = 0; partition < stores.size(); partition++) {
+            hosts.add(new Host(Machines.of(config), partition, stores.get(partition), new Wires(), random));
+        }
+    }
+
+    /** The replies in order. The last is repeated. */
+    public Rig replying(Says... replies) {
+        script.clear();
+        script.addAll(List.of(replies));
+        return this;
+    }
+
+    public Rig replying(Function<Sent, Says> model) {
+        provider = model;
+        return this;
+    }
+
+    /** Lets a test repeat and delay each of the executor's answers. */
+    public void disturbing(UnaryOperator<List<Long>> delays) {
+        deliveries = delays;
+    }
+
+    public void limitPublicRecordsTo(int bytes) {
+        publicBytes = bytes;
+    }
+
+    /** Takes JSON written with single quotes. */
+    public Rig submit(String request) {
+        return submit(request.replace('\'', '"').getBytes(UTF_8));
+    }
+
+    public Rig submit(byte[] request) {
+        Intake.Admitted admitted =
+                new Intake(config).admit(new Origin("requests", 0, order, START, null, List.of()), request, now);
+        send(admitted.key(), admitted.submit());
+        return this;
+    }
+
+    public void send(String key, Message message) {
+        post(partitionOf(key), key, message, HOP_MS);
+    }
+
+    /** Submits a request, lets an hour pass, and gives its only result. */
+    public Result resultOf(String request) {
+        int before = results.size();
+        submit(request).advance(Duration.ofHours(1));
+        assertThat(results).hasSize(before + 1);
+        return results.get(before);
+    }
+
+    public Result result() {
+        return resultOf("{'request_id': 'a', 'input': 'Pay 12.50 to Example Mill'}");
+    }
+
+    public Rig advance(Duration time) {
+        long end = now + time.toMillis();
+        while (true) {
+            long timer = stores.stream().mapToLong(MemoryStore::nextTimer).min().orElseThrow();
+            long next = Math.min(
+                    timer, agenda.isEmpty() ? Long.MAX_VALUE : agenda.peek().at());
+            if (next > end) {
+                now = end;
+                return this;
+            }
+            now = Math.max(now, next);
+            if (timer == next) {
+                hosts.forEach(host -> host.wakeSome(now));
+            } else {
+                agenda.poll().action().run();
+            }
+        }
+    }
+
+    public void at(Duration fromNow, Runnable action) {
+        agenda.add(new Pending(now + fromNow.toMillis(), order++, action));
+    }
+
+    public long now() {
+        return now;
+    }
+
+    /** How many states ({@code 's'}) or rows ({@code 'r'}) the machine with this tag holds. */
+    public long stored(char kind, char tag) {
+        return stores.stream().mapToLong(store -> store.count(kind, tag)).sum();
+    }
+
+    /** Each attempt as "kind model outcome". */
+    public static List<String> story(Result result) {
+        return result.attempts().stream()
+                .map(attempt -> attempt.kind().label() + " " + attempt.model() + " "
+                        + attempt.outcome().label())
+                .toList();
+    }
+
+    private int partitionOf(String key) {
+        return Math.floorMod(Hashing.murmur3_32_fixed().hashString(key, UTF_8).asInt(), stores.size());
+    }
+
+    private void post(int partition, String key, Message message, long delay) {
+        byte[] bytes = Codec.encode(message);
+        at(Duration.ofMillis(delay), () -> hosts.get(partition).deliver(key, Codec.decode(bytes, Message.class), now));
+    }
+
+    private void execute(int partition, String run, Job job) {
+        try {
+            if (job instanceof Job.OutputCheck check) {
+                Draft checked = judge(check.task(), check.request()).approved(check.draft());
+                post(partition, run, new RunMessage.Checked(job.id(), checked), HOP_MS);
+            } else {
+                call(partition, run, (Job.ModelCall) job);
+            }
+        } catch (InvalidRequest e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    private void call(int partition, String run, Job.ModelCall job) throws InvalidRequest {
+        long timeLeft = Math.min(job.timing().deadline() - now, job.timing().allowedMs());
+        if (timeLeft <= 0 || now > job.timing().startBy()) {
+            post(partition, run, new RunMessage.Unanswered(job.id(), false), HOP_MS);
+            return;
+        }
+        var sent = new Sent(
+                run,
+                job,
+                Prompts.of(config.tasks().get(job.task()), Content.of(job.request()), job.purpose(), job.basis()),
+                now);
+        calls.add(sent);
+        Says says = provider.apply(sent);
+        if (says == null) {
+            return;
+        }
+        long timeout = config.models().get(job.model()).timeout().toMillis();
+        long latency = Math.min(says.latencyMs(), Math.min(timeLeft, timeout));
+        Reply reply = latency < says.latencyMs() ? Says.nothing().reply() : says.reply();
+        Judge.Finding finding = judge(job.task(), job.request()).judge(job, reply);
+        var classified = new Classified(
+                job.id(),
+                finding.outcome(),
+                reply.httpStatus(),
+                finding.errors(),
+                finding.draft(),
+                reply.usage(),
+                now,
+                latency,
+                reply.waitMs(),
+                reply.rateLimits(),
+                reply.circumstance(),
+                latency < says.latencyMs() && timeLeft < timeout);
+        deliveries.apply(List.of(HOP_MS)).forEach(delay -> post(partition, run, classified, latency + delay));
+    }
+
+    private Judge judge(String task, byte[] request) {
+        return new Judge(
+                config.tasks().get(task), Content.of(request), config.limits().maxDepth());
+    }
+
+    private final class Wires implements Post {
+        @Override
+        public void send(Turn.Hop hop, Integer partition, String key, Message message) {
+            hops.add(hop);
+            int target = partition != null ? partition : partitionOf(key);
+            if (message instanceof Job sent) {
+                Job job = Codec.decode(Codec.encode(sent), Job.class);
+                long early = job instanceof Job.ModelCall call ? call.timing().notBefore() - now : 0;
+                at(Duration.ofMillis(Math.max(HOP_MS, early)), () -> execute(target, key, job));
+            } else {
+                post(target, key, message, HOP_MS);
+            }
+        }
+
+        @Override
+        public boolean publish(Turn.Outlet outlet, byte[] key, List<Header> headers, Object record) {
+            byte[] json = Json.bytes(record);
+            return json.length <= publicBytes
+                    && switch (outlet) {
+                        case RESULTS -> results.add(Json.read(json, Result.class));
+                        case DLQ -> deadLetters.add(Json.read(json, DeadLetter.class));
+                        case TRIAGE -> cases.add(Json.read(json, TriageCase.class));
+                        case EVENTS -> events.add((Event) record);
+                    };
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.weir.policy.run;
+
+import static dev.weir.policy.rig.Says.answer;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.model.Event;
+import dev.weir.model.FailureReason;
+import dev.weir.model.JsonText;
+import dev.weir.model.Outcome;
+import dev.weir.model.Result;
+import dev.weir.model.Result.Status;
+import dev.weir.policy.protocol.RunMessage;
+import dev.weir.policy.protocol.RunMessage.Action;
+import dev.weir.policy.request.Intake;
+import dev.weir.policy.rig.Rig;
+import dev.weir.policy.rig.Says;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ReviewTest {
+    private final Rig rig = CorrectionTest.rig("review_when: output.total > 100");
+
+    private void command(String id, Action action, String caseId, String text) {
+        rig.send(Intake.key(null, "a"), new RunMessage.Command(id, action, "reviewer-" + id, caseId, text));
+    }
+
+    private List<String> answers() {
+        return rig.advance(Duration.ofMinutes(1)).events.stream()
+                .filter(event -> event.commandId() != null)
+                .map(event ->
+                        event.commandId() + (event.type() == Event.Type.COMMAND_APPLIED ? " applied" : " refused"))
+                .toList();
+    }
+
+    @Test
+    void anApprovalReleasesTheAnswerAndTheSecondDecisionIsToldSo() {
+        Result pending = rig.replying(answer("{\"total\": 500}")).result();
+        command("1", Action.APPROVE, pending.caseId(), null);
+        command("2", Action.REJECT, pending.caseId(), "no");
+
+        assertThat(answers()).containsExactlyInAnyOrder("1 applied", "2 refused");
+        assertThat(pending.parsedOutput()).isNull();
+        assertThat(rig.results)
+                .hasSize(2)
+                .last()
+                .extracting(Result::status, Result::parsedOutput, Result::decidedBy, Result::executionId)
+                .containsExactly(Status.SUCCESS, new JsonText("{\"total\":500}"), "reviewer-1", pending.executionId());
+        assertThat(rig.stored('r', 'r')).isZero();
+    }
+
+    @Test
+    void anEditedOutputGoesThroughTheSameChecks() {
+        String caseId = rig.replying(answer("{\"total\": -1}")).result().caseId();
+        command("1", Action.APPROVE, caseId, null);
+        answers();
+        command("2", Action.APPROVE, caseId, "{\"total\": -2}");
+        answers();
+        command("3", Action.APPROVE, caseId, "{\"total\": 2}");
+
+        assertThat(answers()).containsExactly("1 refused", "2 refused", "3 applied");
+        assertThat(rig.results)
+                .hasSize(2)
+                .last()
+                .extracting(Result::parsedOutput)
+                .isEqualTo(new JsonText("{\"total\":2}"));
+    }
+
+    @Test
+    void aRejectionFailsTheRequestButOnlyForTheOpenCase() {
+        String caseId = rig.replying(answer("{\"total\": 500}")).result().caseId();
+        command("1", Action.REJECT, "another", "no");
+        command("2", Action.REJECT, caseId, "no");
+
+        assertThat(answers()).containsExactly("1 refused", "2 applied");
+        assertThat(rig.results.get(1).failureReason()).isEqualTo(FailureReason.REJECTED);
+    }
+
+    @Test
+    void aCaseOutlivesTheMemoryOfFinishedIds() {
+        String caseId = rig.replying(answer("{\"total\": 500}")).result().caseId();
+        rig.advance(Duration.ofDays(30));
+        command("1", Action.APPROVE, caseId, null);
+
+        assertThat(answers()).containsExactly("1 applied");
+    }
+
+    @Test
+    void aCancellationEndsABackoffAtOnceAndWaitsForACallThatIsOut() {
+        rig.replying(answer("{\"total\": 1}").after(5_000))
+                .submit("{'request_id': 'a', 'input': 'x'}")
+                .advance(Duration.ofSeconds(1));
+        command("1", Action.CANCEL, null, null);
+        rig.advance(Duration.ofSeconds(1));
+        assertThat(rig.results).isEmpty();
+
+        assertThat(answers()).containsExactly("1 applied");
+        assertThat(rig.results)
+                .singleElement()
+                .extracting(Result::failureReason, Result::tokensIn)
+                .containsExactly(FailureReason.CANCELLED, 100L);
+
+        rig.advance(Duration.ofDays(8)).replying(Says.failure(Outcome.PROVIDER_ERROR));
+        rig.submit("{'request_id': 'a', 'input': 'x'}").advance(Duration.ofSeconds(1));
+        command("2", Action.CANCEL, null, null);
+        rig.advance(Duration.ofMillis(50));
+        assertThat(rig.results).hasSize(2);
+    }
+}
