@@ -1,0 +1,187 @@
+package dev.weir.connectors.executor;
+
+import com.google.common.cache.CacheBuilder;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.weir.connectors.provider.Invocation;
+import dev.weir.connectors.provider.ProviderClient;
+import dev.weir.model.JsonText;
+import dev.weir.model.Outcome;
+import dev.weir.policy.check.Judge;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Model;
+import dev.weir.policy.config.Task;
+import dev.weir.policy.conversation.Conversation;
+import dev.weir.policy.conversation.Prompts;
+import dev.weir.policy.conversation.Reply;
+import dev.weir.policy.protocol.Draft;
+import dev.weir.policy.protocol.Job;
+import dev.weir.policy.protocol.RunMessage;
+import dev.weir.policy.protocol.RunMessage.Classified;
+import dev.weir.policy.request.Content;
+import dev.weir.policy.request.InvalidRequest;
+import io.vertx.core.Vertx;
+import java.time.Clock;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Does each kind of job. Network waits take no thread, and checks run off the event loop. */
+public final class Jobs implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Jobs.class);
+    private static final long TIMER_SLACK_MS = 10;
+
+    private final Config config;
+    private final Clock clock;
+    private final Vertx vertx;
+    private final ProviderClient providers;
+
+    /** More threads than cores, so that a few slow checks hold up no others. */
+    private final ExecutorService workers = Executors.newFixedThreadPool(
+            2 + Runtime.getRuntime().availableProcessors(),
+            new ThreadFactoryBuilder()
+                    .setNameFormat("weir-job-%d")
+                    .setDaemon(true)
+                    .build());
+
+    /** Schemas that a model has refused natively and then taken in the prompt. */
+    private final Set<ModelSchema> promptOnly = Collections.newSetFromMap(CacheBuilder.newBuilder()
+            .maximumSize(1_000)
+            .<ModelSchema, Boolean>build()
+            .asMap());
+
+    private record ModelSchema(String model, int schemaHash) {}
+
+    public Jobs(Config config, Vertx vertx, Clock clock) {
+        this.config = config;
+        this.clock = clock;
+        this.vertx = vertx;
+        this.providers = new ProviderClient(vertx, config.limits(), clock);
+    }
+
+    /** Gives exactly one message to {@code answer}, on a worker thread. A call starts only while {@code mayStart}. */
+    void run(Job job, BooleanSupplier mayStart, Consumer<RunMessage> answer) {
+        Runnable work = job.accept(new Job.Handler<>() {
+            @Override
+            public Runnable call(Job.ModelCall call) {
+                Runnable start = () -> guard(call, answer, () -> startCall(call, mayStart, answer));
+                long early = call.timing().notBefore() - clock.millis();
+                return early <= 0 ? start : () -> vertx.setTimer(early, timer -> workers.execute(start));
+            }
+
+            @Override
+            public Runnable check(Job.OutputCheck check) {
+                return () -> answer.accept(new RunMessage.Checked(check.id(), checked(check)));
+            }
+        });
+        workers.execute(work);
+    }
+
+    @Override
+    public void close() {
+        workers.shutdown();
+    }
+
+    private Draft checked(Job.OutputCheck check) {
+        try {
+            Task task = config.tasks().get(check.task());
+            return task == null
+                    ? check.draft().rejected(Outcome.INVALID_OUTPUT, List.of("The task no longer exists."))
+                    : judge(task, Content.of(check.request())).approved(check.draft());
+        } catch (RuntimeException | StackOverflowError e) {
+            LOG.error("A check failed", e);
+            return check.draft().rejected(Outcome.INVALID_OUTPUT, List.of("The checks could not be run."));
+        }
+    }
+
+    private void startCall(Job.ModelCall call, BooleanSupplier mayStart, Consumer<RunMessage> answer)
+            throws InvalidRequest {
+        Task task = config.tasks().get(call.task());
+        Model model = config.models().get(call.model());
+        if (task == null || model == null) {
+            answer.accept(uncalled(call, Outcome.MODEL_UNAVAILABLE, "The task or the model is no longer configured."));
+            return;
+        }
+        Content content = Content.of(call.request());
+        Conversation conversation = Prompts.of(task, content, call.purpose(), call.basis());
+        var schema = new ModelSchema(model.name(), Objects.hashCode(conversation.schema()));
+        var invocation = new Invocation(
+                model,
+                conversation,
+                call.purpose().byAuthor() ? task.params() : new JsonText("{}"),
+                call.maxOutputTokens(),
+                call.schemaInPrompt() || promptOnly.contains(schema));
+        long startedAt = clock.millis();
+        long timeLeft =
+                Math.min(call.timing().deadline() - startedAt, call.timing().allowedMs());
+        if (timeLeft <= 0 || startedAt > call.timing().startBy() || !mayStart.getAsBoolean()) {
+            answer.accept(new RunMessage.Unanswered(call.id(), false));
+            return;
+        }
+        long timeout = model.timeout().toMillis();
+        providers.call(invocation, Math.min(timeLeft, timeout)).onSuccess(reply -> {
+            long latency = clock.millis() - startedAt;
+            if (call.schemaInPrompt() && reply.outcome() == Outcome.SUCCESS) {
+                promptOnly.add(schema);
+            }
+            boolean cutShort =
+                    reply.outcome() == Outcome.TIMEOUT && timeLeft < timeout && latency + TIMER_SLACK_MS >= timeLeft;
+            workers.execute(
+                    () -> answer.accept(classify(call, judge(task, content), reply, startedAt, latency, cutShort)));
+        });
+    }
+
+    private static Classified classify(
+            Job.ModelCall call, Judge judge, Reply reply, long startedAt, long latency, boolean cutShort) {
+        Judge.Finding finding;
+        try {
+            finding = judge.judge(call, reply);
+        } catch (InvalidRequest | RuntimeException | StackOverflowError e) {
+            LOG.error("A check failed", e);
+            finding = new Judge.Finding(Outcome.UNKNOWN_FAILURE, List.of("The answer could not be checked."), null);
+        }
+        return new Classified(
+                call.id(),
+                finding.outcome(),
+                reply.httpStatus(),
+                finding.errors(),
+                finding.draft(),
+                reply.usage(),
+                startedAt,
+                latency,
+                reply.waitMs(),
+                reply.rateLimits(),
+                reply.circumstance(),
+                cutShort);
+    }
+
+    private Judge judge(Task task, Content content) {
+        return new Judge(task, content, config.limits().maxDepth());
+    }
+
+    /** A job that is never answered would hold its request for as long as this process lives. */
+    private void guard(Job.ModelCall call, Consumer<RunMessage> answer, Start start) {
+        try {
+            start.run();
+        } catch (InvalidRequest e) {
+            answer.accept(uncalled(call, Outcome.BAD_REQUEST, String.valueOf(e.getMessage())));
+        } catch (RuntimeException | StackOverflowError e) {
+            LOG.error("A call could not be prepared", e);
+            answer.accept(uncalled(call, Outcome.UNKNOWN_FAILURE, "The call could not be prepared."));
+        }
+    }
+
+    private Classified uncalled(Job.ModelCall call, Outcome outcome, String error) {
+        return Classified.silent(call.id(), outcome, error, clock.millis(), Reply.Circumstance.NEVER_SENT);
+    }
+
+    private interface Start {
+        void run() throws InvalidRequest;
+    }
+}

@@ -1,0 +1,110 @@
+package dev.weir.topology;
+
+import com.google.common.base.Throwables;
+import dev.weir.client.Cluster;
+import dev.weir.client.Layout;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.config.KafkaSettings;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The running topology of one instance. */
+public final class Flow implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Flow.class);
+
+    private final KafkaStreams streams;
+    private final boolean alone;
+    private final CompletableFuture<Void> ready = new CompletableFuture<>();
+    private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
+
+    /** An instance that is {@code alone} on its broker keeps its place in the group, to be back at once after a kill. */
+    public Flow(Config config, Cluster cluster, Layout layout, Path stateDir, boolean alone) {
+        this.alone = alone;
+        var seeds = new SecureRandom();
+        this.streams = new KafkaStreams(
+                Wiring.of(config, cluster, layout, () -> new SplittableRandom(seeds.nextLong())),
+                new StreamsConfig(settings(config.kafka(), cluster, layout, stateDir, alone)));
+        streams.setUncaughtExceptionHandler(this::respondTo);
+        streams.setStateListener((state, before) -> {
+            if (state == KafkaStreams.State.RUNNING) {
+                ready.complete(null);
+            }
+        });
+    }
+
+    /** The future completes when the state is restored and records flow. */
+    public CompletableFuture<Void> start() {
+        streams.start();
+        return ready;
+    }
+
+    /** Completes if the topology stops for good. */
+    public CompletableFuture<Throwable> failure() {
+        return failure;
+    }
+
+    public boolean isRunning() {
+        return streams.state() == KafkaStreams.State.RUNNING;
+    }
+
+    @Override
+    public void close() {
+        streams.close(CloseOptions.timeout(Duration.ofSeconds(30))
+                .withGroupMembershipOperation(
+                        alone ? GroupMembershipOperation.REMAIN_IN_GROUP : GroupMembershipOperation.LEAVE_GROUP));
+    }
+
+    /** A broker that is away comes back. Anything else would fail the same way again. */
+    private StreamThreadExceptionResponse respondTo(Throwable fault) {
+        LOG.error("A stream thread failed", fault);
+        if (Throwables.getCausalChain(fault).stream().anyMatch(TimeoutException.class::isInstance)) {
+            return StreamThreadExceptionResponse.REPLACE_THREAD;
+        }
+        failure.complete(fault);
+        return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+    }
+
+    private static Map<String, Object> settings(
+            KafkaSettings kafka, Cluster cluster, Layout layout, Path stateDir, boolean alone) {
+        Map<String, Object> tuning = new HashMap<>();
+        cluster.producerTuning().forEach((name, value) -> tuning.put(StreamsConfig.producerPrefix(name), value));
+        // Each hop waits for a commit, and timers fire only between polls.
+        tuning.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 20);
+        tuning.put(StreamsConfig.POLL_MS_CONFIG, 10);
+        tuning.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
+        // A dead instance's partitions move on when its session ends.
+        tuning.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
+        tuning.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
+        // A partition that resumes after a pause waits for the fetch that is out.
+        tuning.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100);
+        tuning.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
+        int cores = Runtime.getRuntime().availableProcessors();
+        tuning.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, Math.max(1, Math.min(layout.partitions(), cores / 2)));
+        if (kafka.replicationFactor() != null) {
+            tuning.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, (int) kafka.replicationFactor());
+        }
+        if (alone) {
+            tuning.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, "embedded");
+        }
+        return cluster.settings(
+                tuning,
+                Map.of(
+                        StreamsConfig.APPLICATION_ID_CONFIG, kafka.applicationId(),
+                        StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2,
+                        StreamsConfig.STATE_DIR_CONFIG, stateDir.toString()));
+    }
+}

@@ -1,0 +1,69 @@
+package dev.weir.topology;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.client.Layout;
+import dev.weir.policy.host.Codec;
+import dev.weir.policy.host.Host;
+import dev.weir.policy.machine.Machine;
+import dev.weir.policy.machine.Message;
+import java.time.Duration;
+import java.util.List;
+import java.util.random.RandomGenerator;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The one stateful processor. It gives a partition's machines their store, their clock and their way out. */
+final class HostProcessor extends ContextualProcessor<byte[], byte[], Target, byte[]> {
+    private static final Logger LOG = LoggerFactory.getLogger(HostProcessor.class);
+    private static final Duration TIMER_INTERVAL = Duration.ofMillis(10);
+
+    /** Timers run inside the transaction, so a flood of them must leave time for records and for the commit. */
+    private static final long TIMER_BUDGET_NANOS = Duration.ofMillis(25).toNanos();
+
+    private final List<Machine<?, ?>> machines;
+    private final Layout layout;
+    private final RandomGenerator random;
+    private @Nullable Host host;
+
+    HostProcessor(List<Machine<?, ?>> machines, Layout layout, RandomGenerator random) {
+        this.machines = machines;
+        this.layout = layout;
+        this.random = random;
+    }
+
+    /** Also runs when a task is revived after an abort, which discards what the old host held on the heap. */
+    @Override
+    public void init(ProcessorContext<Target, byte[]> context) {
+        super.init(context);
+        var store = new RocksStore(context.getStateStore(Wiring.STORE));
+        host = new Host(machines, context.taskId().partition(), store, new Outbox(context, layout), random);
+        context.schedule(TIMER_INTERVAL, PunctuationType.WALL_CLOCK_TIME, tick -> fireTimers());
+    }
+
+    @Override
+    public void process(Record<byte[], byte[]> record) {
+        if (record.key() == null || !Codec.isMarked(record.value())) {
+            LOG.warn(
+                    "Skipped a record that Weir did not write, at {}", context().recordMetadata());
+            return;
+        }
+        Message message = Codec.decode(record.value(), Message.class);
+        requireNonNull(host)
+                .deliver(new String(record.key(), UTF_8), message, context().currentSystemTimeMs());
+    }
+
+    private void fireTimers() {
+        long started = System.nanoTime();
+        boolean more = true;
+        while (more && System.nanoTime() - started < TIMER_BUDGET_NANOS) {
+            more = requireNonNull(host).wakeSome(context().currentSystemTimeMs());
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package dev.weir.topology;
+
+import dev.weir.client.Cluster;
+import dev.weir.client.Layout;
+import dev.weir.client.Topic;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.host.Machines;
+import dev.weir.policy.machine.Turn;
+import dev.weir.policy.request.Intake;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.AutoOffsetReset;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.processor.TimestampExtractor;
+import org.apache.kafka.streams.processor.WallclockTimestampExtractor;
+import org.apache.kafka.streams.state.Stores;
+
+/**
+ * The whole topology.
+ *
+ * <pre>
+ * requests ─▶ intake ─▶ accepted ─▶ ┌──────┐ ─▶ attempts ─▶ (executor) ─▶ classified
+ *                     classified ─▶ │ flow │ ─▶ retry · fallback
+ *     retry · fallback · commands ─▶ └──────┘ ─▶ results · triage · dlq · events
+ * </pre>
+ */
+public final class Wiring {
+    static final String STORE = "actors";
+
+    private static final String INTAKE = "intake";
+    private static final String FLOW = "flow";
+
+    private static final List<Topic> FLOW_INPUTS =
+            List.of(Topic.ACCEPTED, Topic.CLASSIFIED, Topic.RETRY, Topic.FALLBACK, Topic.COMMANDS);
+
+    /** Streams drops a record whose timestamp is negative. */
+    private static final TimestampExtractor AS_WRITTEN = (record, partitionTime) -> Math.max(0, record.timestamp());
+
+    /**
+     * A task takes its oldest input first. Seeing new requests as ever young puts running work ahead of them, so a
+     * backlog cannot hide finished calls.
+     */
+    private static final TimestampExtractor ALWAYS_LAST = new WallclockTimestampExtractor();
+
+    private final Topology topology = new Topology();
+    private final Cluster cluster;
+
+    private Wiring(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    public static Topology of(Config config, Cluster cluster, Layout layout, Supplier<RandomGenerator> randomness) {
+        var wiring = new Wiring(cluster);
+        wiring.flow(config, layout, randomness);
+        wiring.intake(config);
+        return wiring.topology;
+    }
+
+    /** Added first, because the sub-topology's number names its state on disk. */
+    private void flow(Config config, Layout layout, Supplier<RandomGenerator> randomness) {
+        String[] sources = FLOW_INPUTS.stream()
+                .map(topic -> source(topic, topic == Topic.ACCEPTED ? ALWAYS_LAST : AS_WRITTEN))
+                .toArray(String[]::new);
+        topology.addProcessor(FLOW, () -> new HostProcessor(Machines.of(config), layout, randomness.get()), sources);
+        topology.addStateStore(
+                Stores.keyValueStoreBuilder(
+                                Stores.persistentKeyValueStore(STORE), Serdes.ByteArray(), Serdes.ByteArray())
+                        .withLoggingEnabled(Map.of(
+                                TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(cluster.recordBytes()),
+                                // Small segments are compacted sooner, which keeps a restore short.
+                                TopicConfig.SEGMENT_BYTES_CONFIG,
+                                        String.valueOf(Math.max(64 << 20, 2 * cluster.recordBytes())))),
+                FLOW);
+        Stream.of(Turn.Hop.values()).forEach(hop -> sink(Outbox.topic(hop), FLOW));
+        Stream.of(Turn.Outlet.values()).forEach(outlet -> sink(Outbox.topic(outlet), FLOW));
+    }
+
+    /** Intake always repartitions, because no producer's choice of partition can be trusted. */
+    private void intake(Config config) {
+        topology.addProcessor(
+                INTAKE, () -> new IntakeProcessor(new Intake(config)), source(Topic.REQUESTS, AS_WRITTEN));
+        sink(Topic.ACCEPTED, INTAKE);
+    }
+
+    private String source(Topic topic, TimestampExtractor order) {
+        String name = "from-" + topic.label();
+        var bytes = new ByteArrayDeserializer();
+        topology.addSource(AutoOffsetReset.earliest(), name, order, bytes, bytes, cluster.name(topic));
+        return name;
+    }
+
+    private void sink(Topic topic, String parent) {
+        topology.<Target, byte[]>addSink(
+                sinkName(topic),
+                cluster.name(topic),
+                (name, target) -> target.key(),
+                new ByteArraySerializer(),
+                Target.PARTITIONER,
+                parent);
+    }
+
+    static String sinkName(Topic topic) {
+        return "to-" + topic.label();
+    }
+}
