@@ -30,12 +30,27 @@
       <artifactId>kafka_2.13</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-metadata</artifactId>
+      <version>${kafka.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-server-common</artifactId>
+      <version>${kafka.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-server</artifactId>
+      <version>${kafka.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
-      <groupId>me.tongfei</groupId>
-      <artifactId>progressbar</artifactId>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
@@ -61,4 +76,86 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <properties>
+    <weir.test.broker>embedded</weir.test.broker>
+  </properties>
+
+  <build>
+    <finalName>weir</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- The demo runs the example itself, not a copy of it. -->
+      <resource>
+        <directory>../examples/invoices</directory>
+        <targetPath>dev/weir/app/demo</targetPath>
+        <includes>
+          <include>weir.yaml</include>
+          <include>invoice.schema.json</include>
+          <include>invoices.jsonl</include>
+        </includes>
+      </resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <mainClass>dev.weir.app.cli.Weir</mainClass>
+              <addClasspath>true</addClasspath>
+              <classpathPrefix>lib/</classpathPrefix>
+            </manifest>
+            <manifestEntries>
+              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <weir.test.broker>${weir.test.broker}</weir.test.broker>
+            <weir.jar>${project.build.directory}/weir.jar</weir.jar>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- Integration tests get their broker from Testcontainers. Needs Docker. -->
+    <profile>
+      <id>docker</id>
+      <properties>
+        <weir.test.broker>container</weir.test.broker>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,111 @@
+package dev.weir.app.batch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.app.runtime.Instance;
+import dev.weir.client.Cluster;
+import dev.weir.client.Topic;
+import dev.weir.model.Event;
+import dev.weir.model.Json;
+import dev.weir.model.Result;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+
+/** Follows the results topic into the journal, and the events topic for the reasons why work waits. */
+final class Feed implements AutoCloseable {
+    private static final Set<String> WAITS = Set.of(Event.Type.WAITING.label(), Event.Type.RETRY_SCHEDULED.label());
+
+    private final Journal journal;
+    private final Consumer<byte[], byte[]> consumer;
+    private final List<TopicPartition> results;
+
+    interface Listener {
+        void finished(String identity, Result result);
+
+        void waiting(Event event);
+    }
+
+    Feed(Instance instance, Journal journal) {
+        this.journal = journal;
+        Cluster cluster = instance.cluster();
+        this.consumer = cluster.consumer(
+                Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 2_000, ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100),
+                Map.of());
+        this.results = partitions(cluster.name(Topic.RESULTS));
+        List<TopicPartition> events = partitions(cluster.name(Topic.EVENTS));
+        consumer.assign(Stream.concat(results.stream(), events.stream()).toList());
+        consumer.endOffsets(events).forEach(consumer::seek);
+        String topicId = topicId(instance);
+        if (!journal.bookmark().topicId().equals(topicId) || hasMissedResults()) {
+            journal.beginEpoch(topicId, byNumber(consumer.endOffsets(results)));
+        }
+        results.forEach(partition -> consumer.seek(partition, bookmarked(partition)));
+    }
+
+    /** Reads what came while no run was there: the last results before a kill, and reviewers' decisions. */
+    void catchUp(Listener listener) {
+        Map<TopicPartition, Long> ends = consumer.endOffsets(results);
+        while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
+            poll(Duration.ofMillis(20), listener);
+        }
+    }
+
+    void poll(Duration timeout, Listener listener) {
+        for (ConsumerRecord<byte[], byte[]> record : consumer.poll(timeout)) {
+            var type = record.headers().lastHeader(Event.TYPE_HEADER);
+            if (type == null && record.key() != null) {
+                journal.record(new String(record.key(), UTF_8), record.value(), listener::finished);
+            } else if (type != null && WAITS.contains(new String(type.value(), UTF_8))) {
+                listener.waiting(Json.read(record.value(), Event.class));
+            }
+        }
+        journal.advance(results.stream().collect(Collectors.toMap(TopicPartition::partition, consumer::position)));
+    }
+
+    @Override
+    public void close() {
+        consumer.close(org.apache.kafka.clients.consumer.CloseOptions.timeout(Duration.ZERO));
+    }
+
+    private boolean hasMissedResults() {
+        return consumer.beginningOffsets(results).entrySet().stream()
+                .anyMatch(start -> bookmarked(start.getKey()) < start.getValue());
+    }
+
+    private long bookmarked(TopicPartition partition) {
+        return journal.bookmark().offsets().getOrDefault(partition.partition(), 0L);
+    }
+
+    private List<TopicPartition> partitions(String topic) {
+        return consumer.partitionsFor(topic).stream()
+                .map(partition -> new TopicPartition(topic, partition.partition()))
+                .toList();
+    }
+
+    private static Map<Integer, Long> byNumber(Map<TopicPartition, Long> offsets) {
+        return offsets.entrySet().stream()
+                .collect(Collectors.toMap(offset -> offset.getKey().partition(), Map.Entry::getValue));
+    }
+
+    private static String topicId(Instance instance) {
+        String topic = instance.cluster().name(Topic.RESULTS);
+        return requireNonNull(instance.admin()
+                        .describeTopics(List.of(topic))
+                        .topicNameValues()
+                        .get(topic))
+                .toCompletionStage()
+                .toCompletableFuture()
+                .join()
+                .topicId()
+                .toString();
+    }
+}

@@ -1,0 +1,102 @@
+package dev.weir.app.cli;
+
+import dev.weir.app.CannotRun;
+import dev.weir.app.runtime.Instance;
+import dev.weir.connectors.provider.Invocation;
+import dev.weir.connectors.provider.ProviderClient;
+import dev.weir.model.JsonText;
+import dev.weir.model.Outcome;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Model;
+import dev.weir.policy.config.load.ConfigException;
+import dev.weir.policy.conversation.ChatMessage;
+import dev.weir.policy.conversation.Conversation;
+import dev.weir.policy.conversation.Reply;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Clock;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.KafkaException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "check",
+        header = "Validate the configuration.",
+        description = "Gives the file, the line and a suggestion for each mistake.",
+        footer = {"%nExample:", "  weir check --connect"})
+final class CheckCommand extends Action {
+    private static final Conversation GREETING =
+            new Conversation(null, List.of(ChatMessage.user("Reply with OK.")), List.of(), null, false);
+
+    /** Each of these shows that the key and the model's name were accepted. */
+    private static final Set<Outcome> REACHED =
+            EnumSet.of(Outcome.SUCCESS, Outcome.TRUNCATED, Outcome.EMPTY_ANSWER, Outcome.RATE_LIMIT);
+
+    @Option(names = "--connect", description = "Also try the broker, and each model with one call of a few tokens.")
+    boolean connect;
+
+    CheckCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    public Integer call() throws ConfigException, InterruptedException {
+        Config config = loadConfig();
+        say(
+                "%s is valid. Tasks: %s.",
+                configFile, String.join(", ", config.tasks().keySet()));
+        if (!connect) {
+            return Weir.DONE;
+        }
+        boolean modelsAnswer = tryModels(config);
+        return tryBroker(config) && modelsAnswer ? Weir.DONE : Weir.CANNOT_RUN;
+    }
+
+    private boolean tryModels(Config config) {
+        Vertx vertx = Instance.newVertx();
+        try {
+            var client = new ProviderClient(vertx, config.limits(), Clock.systemUTC());
+            Map<String, Future<Reply>> calls = new LinkedHashMap<>();
+            for (Model model : config.models().values()) {
+                var invocation = new Invocation(model, GREETING, new JsonText("{}"), 16, false);
+                calls.put(
+                        model.name(),
+                        client.call(invocation, Math.min(30_000, model.timeout().toMillis())));
+            }
+            boolean all = true;
+            for (Map.Entry<String, Future<Reply>> call : calls.entrySet()) {
+                Reply reply = call.getValue().await();
+                boolean reached = REACHED.contains(reply.outcome());
+                say(
+                        "model %s: %s",
+                        call.getKey(), reached ? "ok" : reply.outcome().label() + ": " + reply.error());
+                all &= reached;
+            }
+            return all;
+        } finally {
+            vertx.close().await();
+        }
+    }
+
+    private boolean tryBroker(Config config) throws InterruptedException {
+        String servers = config.kafka().bootstrapServers();
+        if (servers == null) {
+            return true;
+        }
+        try (Admin admin = Instance.cluster(config, servers).admin()) {
+            admin.describeCluster().clusterId().get();
+            say("kafka %s: ok", servers);
+            return true;
+        } catch (ExecutionException | KafkaException e) {
+            terminal.err().println(CannotRun.of("kafka " + servers, e).getMessage());
+            return false;
+        }
+    }
+}

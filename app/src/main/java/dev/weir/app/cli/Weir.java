@@ -1,0 +1,82 @@
+package dev.weir.app.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.app.CannotRun;
+import dev.weir.app.input.InputException;
+import dev.weir.policy.config.load.ConfigException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import org.apache.kafka.common.KafkaException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point. Data goes to stdout, and everything else to stderr. */
+@Command(
+        name = "weir",
+        description = "Makes LLM calls dependable: requests in, checked answers out, on Kafka.",
+        subcommands = {
+            DemoCommand.class,
+            InitCommand.class,
+            CheckCommand.class,
+            RunCommand.class,
+            ServeCommand.class,
+            SimulateCommand.class
+        },
+        footer = {
+            "%nExample:",
+            "  weir demo",
+            "%nExit status: 0 done; 1 some request ended in triage or failed; 2 it could not do the job."
+        })
+public final class Weir {
+    static final int DONE = 0;
+    static final int SOME_FAILED = 1;
+    static final int CANNOT_RUN = 2;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Weir.class);
+
+    @CommandLine.Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Weir() {}
+
+    public static void main(String[] args) {
+        System.exit(execute(Terminal.ofProcess(), args));
+    }
+
+    public static int execute(Terminal terminal, String... args) {
+        var commands = new CommandLine(new Weir(), new CommandLine.IFactory() {
+            @Override
+            public <K> K create(Class<K> type) throws Exception {
+                return Action.class.isAssignableFrom(type)
+                        ? type.getDeclaredConstructor(Terminal.class).newInstance(terminal)
+                        : CommandLine.defaultFactory().create(type);
+            }
+        });
+        return commands.setOut(new PrintWriter(terminal.out(), true, UTF_8))
+                .setErr(new PrintWriter(terminal.err(), true, UTF_8))
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler((fault, command, parsed) -> report(fault, terminal))
+                .execute(args);
+    }
+
+    private static int report(Exception fault, Terminal terminal) {
+        LOG.error("The command failed", fault);
+        if (fault instanceof CannotRun || fault instanceof ConfigException || fault instanceof InputException) {
+            terminal.err().println(fault.getMessage());
+        } else if (fault instanceof IOException || fault instanceof KafkaException) {
+            terminal.err().println(CannotRun.of("Weir had to stop", fault).getMessage());
+        } else {
+            fault.printStackTrace(terminal.err());
+        }
+        return CANNOT_RUN;
+    }
+}

@@ -1,0 +1,121 @@
+package dev.weir.app.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.net.InetAddresses;
+import dev.weir.app.CannotRun;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.server.common.MetadataVersion;
+
+/** A real single-node KRaft broker in this process, on loopback. */
+public final class EmbeddedBroker implements AutoCloseable {
+    private static final String HOST = "127.0.0.1";
+    private static final String CONTROLLER = "CONTROLLER";
+
+    private final KafkaRaftServer server;
+    private final int port;
+
+    private EmbeddedBroker(KafkaRaftServer server, int port) {
+        this.server = server;
+        this.port = port;
+    }
+
+    /** Port 0 takes a free one. */
+    public static EmbeddedBroker start(Path logDir, int wantedPort) {
+        int port;
+        int controllerPort;
+        try (ServerSocket broker = bind(wantedPort);
+                ServerSocket controller = bind(0)) {
+            port = broker.getLocalPort();
+            controllerPort = controller.getLocalPort();
+        } catch (IOException e) {
+            throw new CannotRun(
+                    "The embedded broker cannot listen on port " + wantedPort + " (" + e.getMessage()
+                            + "). Set kafka.embedded_port, or kafka.bootstrap_servers to use a broker that is running.",
+                    e);
+        }
+        try {
+            formatOnce(logDir);
+            var server =
+                    new KafkaRaftServer(new KafkaConfig(settings(logDir, port, controllerPort), false), Time.SYSTEM);
+            server.startup();
+            return new EmbeddedBroker(server, port);
+        } catch (Exception e) {
+            throw CannotRun.of("The embedded broker in " + logDir + " did not start", e);
+        }
+    }
+
+    public String bootstrapServers() {
+        return HOST + ":" + port;
+    }
+
+    @Override
+    public void close() {
+        server.shutdown();
+        server.awaitShutdown();
+    }
+
+    private static ServerSocket bind(int port) throws IOException {
+        return new ServerSocket(port, 1, InetAddresses.forString(HOST));
+    }
+
+    private static void formatOnce(Path logDir) throws Exception {
+        if (Files.exists(logDir.resolve("meta.properties"))) {
+            return;
+        }
+        new Formatter()
+                .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
+                .setNodeId(1)
+                .setClusterId(Uuid.randomUuid().toString())
+                .addDirectory(logDir.toString())
+                .setMetadataLogDirectory(logDir.toString())
+                .setControllerListenerName(CONTROLLER)
+                .setReleaseVersion(MetadataVersion.LATEST_PRODUCTION)
+                .run();
+    }
+
+    private static Map<String, String> settings(Path logDir, int port, int controllerPort) {
+        return Map.ofEntries(
+                Map.entry("process.roles", "broker,controller"),
+                Map.entry("node.id", "1"),
+                Map.entry("log.dirs", logDir.toString()),
+                Map.entry(
+                        "listeners",
+                        "PLAINTEXT://%s:%d,%s://%s:%d".formatted(HOST, port, CONTROLLER, HOST, controllerPort)),
+                Map.entry("listener.security.protocol.map", "PLAINTEXT:PLAINTEXT," + CONTROLLER + ":PLAINTEXT"),
+                Map.entry("controller.listener.names", CONTROLLER),
+                Map.entry("controller.quorum.voters", "1@" + HOST + ":" + controllerPort),
+                Map.entry("offsets.topic.replication.factor", "1"),
+                Map.entry("offsets.topic.num.partitions", "1"),
+                Map.entry("transaction.state.log.replication.factor", "1"),
+                Map.entry("transaction.state.log.min.isr", "1"),
+                Map.entry("transaction.state.log.num.partitions", "1"),
+                Map.entry("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000"),
+                Map.entry("share.coordinator.state.topic.replication.factor", "1"),
+                Map.entry("share.coordinator.state.topic.min.isr", "1"),
+                // If offsets expired while the folder lay unused, its requests would be worked again.
+                Map.entry("offsets.retention.minutes", String.valueOf(100 * 365 * 24 * 60)),
+                // There is no other node or member to wait for.
+                Map.entry("group.initial.rebalance.delay.ms", "0"),
+                Map.entry("group.coordinator.append.linger.ms", "0"),
+                Map.entry("controlled.shutdown.enable", "false"),
+                // After a restart, the broker is refused until its former self's session has ended.
+                Map.entry("broker.heartbeat.interval.ms", "250"),
+                Map.entry("broker.session.timeout.ms", "3000"),
+                Map.entry("num.network.threads", "2"),
+                Map.entry("num.io.threads", "4"),
+                Map.entry("log.cleaner.dedupe.buffer.size", String.valueOf(16 << 20)),
+                Map.entry("log.index.size.max.bytes", String.valueOf(1 << 20)));
+    }
+}

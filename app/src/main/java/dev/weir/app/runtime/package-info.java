@@ -1,0 +1,5 @@
+/** One running instance: its folder, its broker and its pipeline. */
+@NullMarked
+package dev.weir.app.runtime;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,186 @@
+package dev.weir.app.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import dev.weir.app.fixture.Broker;
+import dev.weir.app.fixture.Cli;
+import dev.weir.app.fixture.WeirProcess;
+import dev.weir.model.FailureReason;
+import dev.weir.model.Outcome;
+import dev.weir.model.Result;
+import dev.weir.model.Result.Status;
+import dev.weir.simulator.Response;
+import dev.weir.simulator.Script;
+import dev.weir.simulator.Simulator;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RunIT {
+    private static final Script ECHO =
+            call -> Response.answer("re: " + call.turns().get(0));
+
+    @TempDir
+    Path folder;
+
+    private final String prefix = Broker.newPrefix();
+    private Simulator simulator;
+
+    @BeforeEach
+    void startSimulator() throws IOException {
+        simulator = Simulator.start("127.0.0.1", 0, ECHO);
+    }
+
+    @AfterEach
+    void stopSimulator() {
+        simulator.close();
+    }
+
+    private void configure(String kafka, String task) throws IOException {
+        Files.writeString(folder.resolve("weir.yaml"), kafka + """
+                providers: {p: {base_url: '%s/v1'}}
+                models: {m: {}}
+                tasks: {t: {models: m, retry: {base_delay: 50ms}, %s}}
+                """.formatted(simulator.url(), task));
+    }
+
+    private Cli run(String stdin, String... args) {
+        String[] common = {
+            "run",
+            "-c",
+            folder.resolve("weir.yaml").toString(),
+            "--data-dir",
+            folder.resolve("data").toString()
+        };
+        return Cli.run(
+                Map.of(),
+                stdin,
+                Stream.concat(Stream.of(common), Stream.of(args)).toArray(String[]::new));
+    }
+
+    private static String rows(int count) {
+        return IntStream.range(0, count)
+                .mapToObj(row -> "{\"input\": \"n" + row + "\"}\n")
+                .collect(Collectors.joining());
+    }
+
+    @Test
+    void resultsComeInOrderAndASecondRunPaysOnlyForWhatFailedOrChanged() throws IOException {
+        configure(Broker.section(prefix), "");
+        simulator.script(call -> switch (call.turns().get(0)) {
+            case "slow" -> ECHO.respond(call).after(Duration.ofMillis(500));
+            case "bad" -> Response.badRequest();
+            case "refused" -> Response.refusal();
+            default -> ECHO.respond(call);
+        });
+        String file = """
+                {"input": "slow"}
+                {"input": "bad"}
+                {"input": oops}
+
+                {"input": "refused"}
+                {"request_id": "x", "input": "same"}
+                {"request_id": "x", "input": "same"}
+                {"request_id": "x", "input": "other"}
+                """;
+        Cli first = run(file, "-");
+
+        assertThat(first.status()).isEqualTo(1);
+        assertThat(first.results())
+                .extracting(Result::requestId, Result::status, Result::failureReason)
+                .containsExactly(
+                        tuple("row-1", Status.SUCCESS, null),
+                        tuple("row-2", Status.FAILED, FailureReason.BAD_REQUEST),
+                        tuple("row-3", Status.FAILED, FailureReason.INVALID_REQUEST),
+                        tuple("row-4", Status.TRIAGE, FailureReason.SAFETY_REFUSAL),
+                        tuple("x", Status.SUCCESS, null),
+                        tuple("x", Status.SUCCESS, null),
+                        tuple("x", Status.FAILED, FailureReason.DUPLICATE_ID));
+        assertThat(first.results().get(2).message()).startsWith("line 3: ");
+        assertThat(simulator.callCount()).isEqualTo(4);
+
+        simulator.script(ECHO);
+        Cli second = run("{\"input\": \"new\"}\n" + file, "-");
+        assertThat(second.results().subList(0, 3))
+                .extracting(Result::requestId, Result::rawOutput)
+                .containsExactly(tuple("row-1", "re: new"), tuple("row-2", "re: slow"), tuple("row-3", "re: bad"));
+        assertThat(simulator.callCount()).isEqualTo(6);
+
+        configure(Broker.section(prefix), "prompt: 'Now: {{input}}'");
+        assertThat(run(file, "-", "--limit", "1").results())
+                .extracting(Result::rawOutput)
+                .containsExactly("re: Now: slow");
+    }
+
+    @Test
+    void aWrongKeyStopsTheRunEarlyAndTheNextRunFinishesIt() throws IOException {
+        configure(Broker.section(prefix), "");
+        simulator.script(call -> Response.unauthorized());
+        Cli stopped = run(rows(1_000), "-");
+
+        assertThat(stopped.status()).isEqualTo(2);
+        assertThat(stopped.err()).contains("20 auth failures in a row");
+        assertThat(simulator.callCount()).isLessThan(200);
+
+        simulator.script(ECHO);
+        Cli resumed = run(rows(1_000), "-");
+        assertThat(resumed.status()).isZero();
+        assertThat(resumed.results())
+                .extracting(Result::rawOutput)
+                .isEqualTo(
+                        IntStream.range(0, 1_000).mapToObj(row -> "re: n" + row).toList());
+        assertThat(simulator.calls()).filteredOn(call -> call.status() == 200).hasSize(1_000);
+    }
+
+    @Test
+    void theRowsOfACsvFileAreInputs() throws IOException {
+        configure(Broker.section(prefix), "prompt: '{{input.Text}}'");
+        Path file = Files.writeString(folder.resolve("rows.csv"), "\uFEFFId;Text\r\n7;\"a;b\"\r\n\r\n8;c\r\n");
+
+        assertThat(run("", file.toString(), "--id-column", "id").results())
+                .extracting(Result::requestId, Result::rawOutput)
+                .containsExactly(tuple("7", "re: a;b"), tuple("8", "re: c"));
+    }
+
+    @Test
+    void aRunThatIsKilledWithItsEmbeddedBrokerResumesAndRepeatsOnlyLostCalls() throws Exception {
+        configure("", "");
+        Files.writeString(folder.resolve("rows.jsonl"), rows(40));
+        simulator.script(call -> call.turns().get(0).endsWith("7") ? Response.hang() : ECHO.respond(call));
+        try (var killed = new WeirProcess(folder, "run", "rows.jsonl")) {
+            await().atMost(Duration.ofSeconds(60)).until(() -> killed.err().contains("36/40"));
+        }
+        simulator.script(ECHO);
+
+        try (var resumed = new WeirProcess(folder, "run", "rows.jsonl")) {
+            assertThat(resumed.exit()).isZero();
+            assertThat(resumed.results())
+                    .hasSize(40)
+                    .filteredOn(result -> result.attempts().get(0).outcome() == Outcome.LOST)
+                    .extracting(Result::rawOutput)
+                    .containsExactly("re: n7", "re: n17", "re: n27", "re: n37");
+            assertThat(resumed.err()).doesNotContain("WARN", "INFO", "SLF4J", "kafka");
+            assertThat(simulator.callCount()).isEqualTo(44);
+        }
+    }
+
+    @Test
+    void theDemoTellsWhatHappenedToEachInvoice() throws Exception {
+        try (var demo = new WeirProcess(folder, "demo")) {
+            assertThat(demo.exit()).isZero();
+            assertThat(demo.out())
+                    .contains("simulated", "rule_violation", "critic_rejected", "fallback", "9 success, 1 triage");
+        }
+    }
+}
