@@ -19,7 +19,7 @@ final class AnswerScanner {
     private static final Pattern BEFORE_SCALAR = Pattern.compile("[\\s\\x{FEFF}]*+(?:```(?:\\w*+\\s*\\n|json )?)?");
     private static final Pattern AFTER_SCALAR = Pattern.compile("\\s*+(?:```)?\\s*+");
     private static final Pattern MORE_MEMBERS = Pattern.compile(
-            "[\\s,\\]}]*+(?:\"[^\"\\n]*+\"\\s*+:|'\\w++'\\s*+:)|\\s*+,\\s*+(?:\\.\\.\\.|…|\\w++:[^\\n]*})");
+            "[\\s,\\]}]*+(?:\"[^\"\\n]*+\"\\s*+:|'\\w++'\\s*+:)|\\s*+,\\s*+(?:\\.\\.\\.|…|\\w++:[^\\n]{0,200}})");
     private static final Pattern ANNOUNCES_MORE = Pattern.compile("(?i)(?::|```json)\\s*+\\z");
     private static final Pattern ENDS_STATEMENT = Pattern.compile("[ \\t.]*+(?:[\\r\\n`<]|\\z)");
 

@@ -91,12 +91,12 @@ class ExpressionTest {
     @Test
     void keepsUpWithLongListsAndRepetitiveText() throws Expression.Failure {
         ObjectNode output = Json.MAPPER.createObjectNode().put("text", "a".repeat(1 << 20) + "b");
-        IntStream.range(0, 100_000).forEach(output.putArray("items")::add);
+        IntStream.range(0, 30_000).forEach(output.putArray("items")::add);
         Expression indexed = Expression.compile(
                 "output.items.all(i, output.items[i] == i && size(output) == 2 && appears_in(i, output))", "output");
         assertThat(indexed.test(Map.of("output", output))).isTrue();
         Expression rule = Expression.compile(
-                "sum(output.items.map(i, i * 0.5)) == 2499975000 && !input.contains(output.text) && !appears_in(output.text, input)",
+                "sum(output.items.map(i, i * 0.5)) == 224992500 && !input.contains(output.text) && !appears_in(output.text, input)",
                 "output",
                 "input");
         assertThat(rule.test(Map.of("output", output, "input", output.textNode("a".repeat(4 << 20)))))

@@ -110,6 +110,13 @@ class JsonRecoveryTest {
     }
 
     @Test
+    @Timeout(10)
+    void doesNotRescanALongLineForEachAside() {
+        String text = ("[1], a: " + "x".repeat(400)).repeat(9000);
+        assertThatThrownBy(() -> JsonRecovery.recover(text, 200)).isInstanceOf(Unreadable.class);
+    }
+
+    @Test
     void sloppyWritingKeepsTheValueAndNoPrefixOfItPasses() throws Unreadable {
         for (int seed = 0; seed < 500; seed++) {
             var writer = new SloppyWriter(new Random(seed));
