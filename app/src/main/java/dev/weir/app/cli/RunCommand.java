@@ -5,6 +5,7 @@ import dev.weir.app.batch.Batch;
 import dev.weir.app.batch.Plan;
 import dev.weir.app.batch.Progress;
 import dev.weir.app.batch.Tally;
+import dev.weir.app.input.InputException;
 import dev.weir.app.input.ReadOptions;
 import dev.weir.app.input.RowReader;
 import dev.weir.app.runtime.DataDir;
@@ -58,6 +59,8 @@ final class RunCommand extends PipelineAction {
                 var plan = new Plan(config, data)) {
             try (RowReader rows = RowReader.open(in, file, new ReadOptions(task, idColumn, config.limits()))) {
                 plan.read(rows, limit);
+            } catch (InputException e) {
+                throw new CannotRun((file.equals("-") ? "stdin" : file) + ", " + e.getMessage(), e);
             }
             if (plan.size() == 0) {
                 say("There are no rows to work in %s.", file.equals("-") ? "the input" : file);

@@ -3,7 +3,6 @@ package dev.weir.app.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.app.CannotRun;
-import dev.weir.app.input.InputException;
 import dev.weir.policy.config.load.ConfigException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -70,7 +69,7 @@ public final class Weir {
 
     private static int report(Exception fault, Terminal terminal) {
         LOG.error("The command failed", fault);
-        if (fault instanceof CannotRun || fault instanceof ConfigException || fault instanceof InputException) {
+        if (fault instanceof CannotRun || fault instanceof ConfigException) {
             terminal.err().println(fault.getMessage());
         } else if (fault instanceof IOException || fault instanceof KafkaException) {
             terminal.err().println(CannotRun.of("Weir had to stop", fault).getMessage());

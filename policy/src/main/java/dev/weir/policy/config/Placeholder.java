@@ -1,13 +1,11 @@
 package dev.weir.policy.config;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.weir.model.Json;
 import dev.weir.model.JsonText;
 import dev.weir.policy.request.InvalidRequest;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +32,9 @@ record Placeholder(List<String> path) {
             if (parser.hasToken(JsonToken.VALUE_NULL)) {
                 throw refusal("it is null");
             }
-            return parser.currentToken().isScalarValue() ? parser.getText() : compact(parser);
+            return parser.currentToken().isScalarValue()
+                    ? parser.getText()
+                    : JsonText.copy(parser).text();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -73,21 +73,6 @@ record Placeholder(List<String> path) {
         }
         throw refusal(
                 nameOf(depth) + (fields.isEmpty() ? " has no fields" : " has only: " + String.join(", ", fields)));
-    }
-
-    /** Writes to characters, not bytes, so that a model reads an emoji and not its escape. */
-    private static String compact(JsonParser parser) throws IOException {
-        var text = new StringWriter();
-        try (JsonGenerator out = Json.MAPPER.createGenerator(text)) {
-            do {
-                if (parser.currentToken().isNumeric()) {
-                    out.writeNumber(parser.getText());
-                } else {
-                    out.copyCurrentEvent(parser);
-                }
-            } while (!out.getOutputContext().inRoot() && parser.nextToken() != null);
-        }
-        return text.toString();
     }
 
     private InvalidRequest refusal(String cause) {
