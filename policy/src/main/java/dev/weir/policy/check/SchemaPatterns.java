@@ -2,6 +2,9 @@ package dev.weir.policy.check;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import com.networknt.schema.regex.RegularExpression;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -23,6 +26,21 @@ final class SchemaPatterns {
     private static final Pattern TOKEN =
             Pattern.compile("\\\\.|\\[(?:\\\\.|[^]\\\\])*+]?|\\{(?:\\d{1,9},)?(?<count>\\d{1,9}),?}|.", Pattern.DOTALL);
 
+    /** Both engines take time in the square of a pattern's length to compile it. */
+    private static final int LONGEST_SOURCE = 10_000;
+
+    private static final int CACHED_INSTRUCTIONS = 500_000;
+    private static final int CACHE_ENTRY_OVERHEAD = 50;
+
+    /** A program can be a thousand times its source, so it is made on first use and no schema holds on to it. */
+    private static final LoadingCache<String, Program> PROGRAMS = CacheBuilder.newBuilder()
+            .maximumWeight(CACHED_INSTRUCTIONS)
+            .<String, Program>weigher((source, program) -> CACHE_ENTRY_OVERHEAD + source.length() + program.size())
+            .build(CacheLoader.from(SchemaPatterns::program));
+
+    /** {@code expression} is empty for a pattern that RE2 does not take. */
+    private record Program(Optional<RegularExpression> expression, int size) {}
+
     private SchemaPatterns() {}
 
     static void within(WorkLimit limit, Runnable validation) {
@@ -35,18 +53,35 @@ final class SchemaPatterns {
     }
 
     static RegularExpression compile(String source) {
-        return linear(source).orElseGet(() -> backtracking(source));
+        if (source.length() > LONGEST_SOURCE) {
+            throw new IllegalArgumentException("a pattern is longer than " + LONGEST_SOURCE + " characters");
+        }
+        try {
+            RegularExpression fallback = backtracking(source);
+            return text -> linear(source).orElse(fallback).matches(text);
+        } catch (IllegalArgumentException beyondJdk) {
+            if (linear(source).isEmpty()) {
+                throw beyondJdk;
+            }
+            return text -> linear(source).orElseThrow().matches(text);
+        }
     }
 
     private static Optional<RegularExpression> linear(String source) {
-        if (!isSmallWhenUnrolled(source)) {
-            return Optional.empty();
+        return PROGRAMS.getUnchecked(source).expression();
+    }
+
+    private static Program program(String source) {
+        long size = unrolledSize(source);
+        if (size > LARGEST_RE2_PROGRAM) {
+            return new Program(Optional.empty(), 0);
         }
         try {
             var pattern = com.google.re2j.Pattern.compile(source);
-            return Optional.of(text -> pattern.matcher(new Metered(text)).find());
+            return new Program(
+                    Optional.of(text -> pattern.matcher(new Metered(text)).find()), (int) size);
         } catch (com.google.re2j.PatternSyntaxException beyondRe2) {
-            return Optional.empty();
+            return new Program(Optional.empty(), 0);
         }
     }
 
@@ -67,7 +102,7 @@ final class SchemaPatterns {
     }
 
     /** RE2 writes counted repeats out in full, so nested ones could fill the heap. */
-    private static boolean isSmallWhenUnrolled(String source) {
+    private static long unrolledSize(String source) {
         Deque<Long> groupStarts = new ArrayDeque<>();
         long size = 0;
         long lastAtom = 0;
@@ -85,7 +120,7 @@ final class SchemaPatterns {
                 lastAtom = 1;
             }
         }
-        return size <= LARGEST_RE2_PROGRAM;
+        return size;
     }
 
     /** Text that charges the running validation for being read. */

@@ -81,6 +81,31 @@ class OutputSchemaTest {
     }
 
     @Test
+    void manyPatternsThatUnrollFillNoHeap() {
+        String schema = IntStream.range(0, 20_000)
+                .mapToObj(i -> "'p" + i + "':{'pattern':'^" + i + "(a{100}){100}$'}")
+                .collect(Collectors.joining(",", "{'properties':{", "}}"));
+
+        assertThat(errors(schema, "{'p7':'7" + "a".repeat(10_000) + "','p8':'8a'}"))
+                .singleElement()
+                .asString()
+                .startsWith("$.p8");
+    }
+
+    @Test
+    void refusesAPatternThatWouldTakeMinutesToCompile() {
+        assertThatThrownBy(() -> OutputSchema.compile(json("{'pattern':'" + "a".repeat(1 << 20) + "'}")))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("a pattern is longer than 10000 characters");
+    }
+
+    @Test
+    void takesAPatternThatOnlyOneEngineKnows() {
+        assertThat(errors("{'pattern':'^(?P<word>a+)$'}", "'aa'")).isEmpty();
+        assertThat(errors("{'pattern':'^(?P<word>a+)$'}", "'ab'")).hasSize(1);
+    }
+
+    @Test
     void aSimplePatternPassesAVeryLongString() {
         assertThat(errors("{'pattern':'^(a|b)*$'}", "'" + "ab".repeat(1 << 20) + "'"))
                 .isEmpty();
