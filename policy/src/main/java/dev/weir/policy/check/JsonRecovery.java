@@ -29,11 +29,32 @@ public final class JsonRecovery {
     static Recovered recover(String text, int maxDepth, Predicate<JsonNode> resemblesAnswer) throws Unreadable {
         JsonText clean = readClean(text, maxDepth);
         JsonText value = clean != null ? clean : JsonText.of(new AnswerScanner(text, maxDepth).find(resemblesAnswer));
+        JsonNode tree;
         try {
-            return new Recovered(value, value.tree());
+            tree = value.tree();
         } catch (UncheckedIOException | NumberFormatException e) {
             throw new Unreadable(Unreadable.Kind.AMBIGUOUS, "A number or a key in the JSON is too large to read.");
         }
+        if (hasBrokenKey(tree)) {
+            throw new Unreadable(
+                    Unreadable.Kind.AMBIGUOUS, "A key in the JSON holds half of a surrogate pair. Write it in full.");
+        }
+        return new Recovered(value, tree);
+    }
+
+    /** Jackson reads such a key from a string but not from bytes, so a result that held one could not be read. */
+    private static boolean hasBrokenKey(JsonNode value) {
+        for (Map.Entry<String, JsonNode> field : value.properties()) {
+            if (field.getKey().codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
+                return true;
+            }
+        }
+        for (JsonNode child : value) {
+            if (hasBrokenKey(child)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The text as one strict JSON value, or null if it is anything else. */

@@ -43,6 +43,7 @@ class JsonRecoveryTest {
                 arguments("```json\n\"a {b}\"\n```", "\"a {b}\""),
                 arguments("<think>7?</think>\nTrue", "true"),
                 arguments("As [1] says, the floors are: [2, 3].", "[2,3]"),
+                arguments("[{\"\\ud83d\\ude00\": 1}]", "[{\"😀\":1}]"),
                 arguments("Nothing matched:\n[]", "[]"),
                 arguments("[-0.0, 1E2, 0.10,]", "[-0.0,1E2,0.10]"));
     }
@@ -55,6 +56,8 @@ class JsonRecoveryTest {
 
     static Stream<Arguments> refusesToGuess() {
         return Stream.of(
+                arguments("[{\"a\": {\"\\ud83d\": 1}}]", Kind.AMBIGUOUS),
+                arguments("{'x\\udc00': 1,}", Kind.AMBIGUOUS),
                 arguments("{\"a\": 1 \"b\": 2}", Kind.MALFORMED),
                 arguments("{\"pipe\": \"a 5\" bend\"}", Kind.MALFORMED),
                 arguments("{\"path\": \"C:\\data\"}", Kind.MALFORMED),
