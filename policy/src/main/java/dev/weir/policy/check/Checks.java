@@ -59,6 +59,16 @@ public record Checks(
                 : Verdict.failed(Outcome.INVALID_OUTPUT, answer.text(), errors);
     }
 
+    /** Whether the input alone asks for a review, as it must for tool calls, which have no output to look at. */
+    boolean needsReviewWhateverTheOutput(JsonText input) {
+        try {
+            return reviewWhen != null
+                    && reviewWhen.test(new Variables(name -> name.equals(INPUT) ? input.tree() : null));
+        } catch (Expression.Failure needsOutput) {
+            return false;
+        }
+    }
+
     private static Stream<String> misfits(OutputSchema schema, JsonNode output) {
         return schema.isEchoedBy(output)
                 ? Stream.of(

@@ -100,13 +100,18 @@ public final class Judge {
                 OpenAiForm.toolCalls(valid ? judged.calls() : reply.toolCalls()),
                 valid ? Outcome.SUCCESS : Outcome.INVALID_TOOL_CALL,
                 judged.errors(),
-                false,
+                valid && task.checks().needsReviewWhateverTheOutput(content.input()),
                 false);
     }
 
     private boolean isChecked() {
         Checks checks = task.checks();
-        return checks.wantsJson() || !checks.rules().isEmpty() || content.requiresJson() || content.schema() != null;
+        return checks.wantsJson()
+                || !checks.rules().isEmpty()
+                || checks.reviewWhen() != null
+                || task.critic() != null
+                || content.requiresJson()
+                || content.schema() != null;
     }
 
     private Draft repaired(Draft broken, String text) {
