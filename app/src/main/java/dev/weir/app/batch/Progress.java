@@ -25,6 +25,9 @@ public final class Progress {
     private long lastDoneAt;
     private boolean drawn;
 
+    /** A bar that made way for a result comes back at once, or a steady flow of results would hide it. */
+    private boolean cleared;
+
     /** {@code columns} is the terminal's width, or 0 if there is no terminal. */
     public Progress(PrintStream err, int columns) {
         this.err = err;
@@ -54,7 +57,7 @@ public final class Progress {
         long pause = columns > 0
                 ? REDRAW_MS
                 : kind.isEmpty() || kind.equals(shownReason) ? LINE_EVERY_MS : NEW_REASON_EVERY_MS;
-        if (now - shownAt < pause) {
+        if (now - shownAt < pause && !cleared) {
             return;
         }
         shownAt = now;
@@ -73,6 +76,7 @@ public final class Progress {
         String fitted = bar.length() + line.length() < columns ? bar + line : line;
         err.print("\r" + fitted.substring(0, Math.min(fitted.length(), columns - 1)) + "\u001b[K");
         drawn = true;
+        cleared = false;
     }
 
     /** Makes way for other output. */
@@ -80,6 +84,7 @@ public final class Progress {
         if (drawn) {
             err.print("\r\u001b[K");
             drawn = false;
+            cleared = true;
         }
     }
 
