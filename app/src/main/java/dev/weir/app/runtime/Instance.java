@@ -13,10 +13,15 @@ import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.SaslConfigs;
+import org.apache.kafka.common.config.types.Password;
+import org.apache.kafka.common.security.JaasContext;
+import org.jspecify.annotations.Nullable;
 
 /** One Weir instance: a broker if none is configured, the topics, the flow and the executor. */
 public final class Instance implements AutoCloseable {
@@ -59,11 +64,25 @@ public final class Instance implements AutoCloseable {
 
     public static Cluster cluster(Config config, String bootstrapServers) {
         KafkaSettings kafka = config.kafka();
+        checkLogin(kafka.properties().get(SaslConfigs.SASL_JAAS_CONFIG));
         return new Cluster(
                 bootstrapServers,
                 kafka.topicPrefix(),
                 kafka.properties(),
                 config.limits().recordBytes());
+    }
+
+    /** Kafka's own complaint quotes the word at fault, which is often a password, so it is not even kept as a cause. */
+    private static void checkLogin(@Nullable String jaas) {
+        if (jaas == null) {
+            return;
+        }
+        try {
+            JaasContext.loadClientContext(Map.of(SaslConfigs.SASL_JAAS_CONFIG, new Password(jaas)));
+        } catch (IllegalArgumentException | KafkaException quotesASecret) {
+            throw new CannotRun("Kafka does not accept sasl.jaas.config in kafka.properties. Its form is: "
+                    + "LOGIN_MODULE required username=\"NAME\" password=\"PASSWORD\";");
+        }
     }
 
     /** Vert.x without its cache folder, which would be left behind by a kill. */
