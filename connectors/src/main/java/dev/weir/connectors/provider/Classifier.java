@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param nativeFormat whether the call used the provider's structured output or JSON mode
  */
 record Classifier(ReplyReader reader, Secrets secrets, boolean nativeFormat, Limits limits, Clock clock) {
+    /** A call is stored with an id and fields that the reply may lack, and all of them must fit a record's envelope. */
+    private static final int MAX_TOOL_CALLS = 1_000;
 
     static boolean isOk(int status) {
         return status / 100 == 2;
@@ -52,7 +54,12 @@ record Classifier(ReplyReader reader, Secrets secrets, boolean nativeFormat, Lim
             ErrorReport report = ErrorReport.of(error);
             return rejected(status, FailureRules.statusMeantBy(report), headers, report, reader.usage(body));
         }
-        return completed(status, new LimitHeaders(headers, clock), reader.completion(body), reader.usage(body));
+        Completion completion = reader.completion(body);
+        if (completion.toolCalls().size() > MAX_TOOL_CALLS) {
+            completion =
+                    Completion.failed(Outcome.TOO_LARGE, "the reply has more than " + MAX_TOOL_CALLS + " tool calls");
+        }
+        return completed(status, new LimitHeaders(headers, clock), completion, reader.usage(body));
     }
 
     /** A reply for a call that ended without a response that could be read. */

@@ -57,6 +57,17 @@ class RepliesTest {
             "{'error':[]}");
     private static final Pattern VALUE = Pattern.compile("(?<=:)('[^']*'|\\d+|\\{[^{}]*}|\\[[^\\[\\]]*])");
 
+    @Test
+    void aFloodOfToolCallsIsTooLargeAndStillBilled() {
+        String call = "{'function':{'name':'go','arguments':''}}";
+        Reply reply =
+                classify(Api.OPENAI, 200, BODIES.get(Api.OPENAI).replace(call, (call + ",").repeat(1_000) + call));
+
+        assertThat(reply)
+                .extracting(Reply::outcome, Reply::toolCalls, Reply::usage)
+                .containsExactly(Outcome.TOO_LARGE, List.of(), new Usage(10, 4, 7));
+    }
+
     @ParameterizedTest
     @EnumSource
     void billsReasoningButDoesNotCountItAsAnswer(Api api) {
