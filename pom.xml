@@ -21,6 +21,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kafka.version>4.4.0</kafka.version>
     <!-- Byte arrays in records are Kafka payloads, which are passed on and never compared. -->
@@ -242,7 +243,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-Xlint:deprecation,unchecked,rawtypes</arg>
                 <arg>-XDcompilePolicy=simple</arg>

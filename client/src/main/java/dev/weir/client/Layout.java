@@ -63,7 +63,9 @@ public record Layout(int partitions, Map<Topic, Integer> maxBytes) {
     private static Map<String, String> settings(Topic topic, int recordBytes) {
         Map<String, String> settings = new HashMap<>();
         settings.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(recordBytes));
-        settings.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE);
+        settings.put(
+                TopicConfig.CLEANUP_POLICY_CONFIG,
+                topic == Topic.CIRCUITS ? TopicConfig.CLEANUP_POLICY_COMPACT : TopicConfig.CLEANUP_POLICY_DELETE);
         if (!topic.isPublic() || topic == Topic.DLQ) {
             // These hold unfinished work, which must outlast any downtime. Weir trims its own once they are read.
             settings.put(TopicConfig.RETENTION_MS_CONFIG, "-1");

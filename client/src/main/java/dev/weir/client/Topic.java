@@ -9,11 +9,14 @@ public enum Topic implements Labelled {
     TRIAGE(true),
     DLQ(true),
     EVENTS(true),
+    CIRCUITS(true),
     ACCEPTED(false),
     ATTEMPTS(false),
     CLASSIFIED(false),
     RETRY(false),
     FALLBACK(false),
+    GATE(false),
+    CACHE(false),
     COMMANDS(false);
 
     private final boolean isPublic;

@@ -35,9 +35,11 @@ public record Event(
         RETRY_SCHEDULED,
         FELL_BACK,
         WAITING,
+        CACHE_ASKED,
         CASE_OPENED,
         FINISHED,
         COMMAND_APPLIED,
-        COMMAND_REFUSED
+        COMMAND_REFUSED,
+        CIRCUIT_CHANGED
     }
 }

@@ -31,13 +31,13 @@ public final class Flow implements AutoCloseable {
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
-    /** An instance that is {@code alone} on its broker keeps its place in the group, to be back at once after a kill. */
-    public Flow(Config config, Cluster cluster, Layout layout, Path stateDir, boolean alone) {
-        this.alone = alone;
+    /** An instance that is alone on its embedded broker keeps its place in the group, to be back at once after a kill. */
+    public Flow(Config config, Cluster cluster, Layout layout, Path stateDir, String instanceId) {
+        this.alone = config.kafka().bootstrapServers() == null;
         var seeds = new SecureRandom();
         this.streams = new KafkaStreams(
                 Wiring.of(config, cluster, layout, () -> new SplittableRandom(seeds.nextLong())),
-                new StreamsConfig(settings(config.kafka(), cluster, layout, stateDir, alone)));
+                new StreamsConfig(settings(config.kafka(), cluster, layout, stateDir, instanceId)));
         streams.setUncaughtExceptionHandler(this::respondTo);
         streams.setStateListener((state, before) -> {
             if (state == KafkaStreams.State.RUNNING) {
@@ -79,7 +79,7 @@ public final class Flow implements AutoCloseable {
     }
 
     private static Map<String, Object> settings(
-            KafkaSettings kafka, Cluster cluster, Layout layout, Path stateDir, boolean alone) {
+            KafkaSettings kafka, Cluster cluster, Layout layout, Path stateDir, String instanceId) {
         Map<String, Object> tuning = new HashMap<>();
         cluster.producerTuning().forEach((name, value) -> tuning.put(StreamsConfig.producerPrefix(name), value));
         // Each hop waits for a commit, and timers fire only between polls.
@@ -97,14 +97,19 @@ public final class Flow implements AutoCloseable {
         if (kafka.replicationFactor() != null) {
             tuning.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, (int) kafka.replicationFactor());
         }
-        if (alone) {
+        if (kafka.bootstrapServers() == null) {
             tuning.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, "embedded");
         }
         return cluster.settings(
                 tuning,
                 Map.of(
-                        StreamsConfig.APPLICATION_ID_CONFIG, kafka.applicationId(),
-                        StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2,
-                        StreamsConfig.STATE_DIR_CONFIG, stateDir.toString()));
+                        StreamsConfig.APPLICATION_ID_CONFIG,
+                        kafka.applicationId(),
+                        StreamsConfig.CLIENT_ID_CONFIG,
+                        kafka.applicationId() + "-" + instanceId,
+                        StreamsConfig.PROCESSING_GUARANTEE_CONFIG,
+                        StreamsConfig.EXACTLY_ONCE_V2,
+                        StreamsConfig.STATE_DIR_CONFIG,
+                        stateDir.toString()));
     }
 }

@@ -27,8 +27,8 @@ import org.apache.kafka.streams.state.Stores;
  *
  * <pre>
  * requests ─▶ intake ─▶ accepted ─▶ ┌──────┐ ─▶ attempts ─▶ (executor) ─▶ classified
- *                     classified ─▶ │ flow │ ─▶ retry · fallback
- *     retry · fallback · commands ─▶ └──────┘ ─▶ results · triage · dlq · events
+ *          classified · commands ─▶ │ flow │ ─▶ results · triage · dlq · events · circuits
+ *                                   └──────┘ ◀▶ retry · fallback · gate · cache
  * </pre>
  */
 public final class Wiring {
@@ -37,8 +37,8 @@ public final class Wiring {
     private static final String INTAKE = "intake";
     private static final String FLOW = "flow";
 
-    private static final List<Topic> FLOW_INPUTS =
-            List.of(Topic.ACCEPTED, Topic.CLASSIFIED, Topic.RETRY, Topic.FALLBACK, Topic.COMMANDS);
+    private static final List<Topic> FLOW_INPUTS = List.of(
+            Topic.ACCEPTED, Topic.CLASSIFIED, Topic.RETRY, Topic.FALLBACK, Topic.GATE, Topic.CACHE, Topic.COMMANDS);
 
     /** Streams drops a record whose timestamp is negative. */
     private static final TimestampExtractor AS_WRITTEN = (record, partitionTime) -> Math.max(0, record.timestamp());

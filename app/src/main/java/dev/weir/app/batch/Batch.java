@@ -1,50 +1,49 @@
 package dev.weir.app.batch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.app.CannotRun;
 import dev.weir.app.runtime.Closer;
-import dev.weir.app.runtime.DataDir;
 import dev.weir.app.runtime.Instance;
-import dev.weir.client.Topic;
 import dev.weir.model.Event;
 import dev.weir.model.Json;
 import dev.weir.model.Result;
 import dev.weir.model.Result.Status;
 import dev.weir.policy.config.Config;
-import dev.weir.policy.config.Task;
-import dev.weir.policy.host.Codec;
-import dev.weir.policy.machine.Header;
-import dev.weir.policy.protocol.RunMessage;
-import dev.weir.policy.request.Intake;
+import dev.weir.policy.money.BudgetMachine;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Map;
-import java.util.UUID;
+import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the rows of a plan through an instance, and hands over one result each, in the plan's order. */
 public final class Batch implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(25);
 
+    /** Time for the last outcomes to pass through the flow. */
+    private static final long SETTLE_MS = 700;
+
+    private static final int ROWS_PER_ROUND = 2_000;
+
     private final Closer closer = new Closer();
-    private final Config config;
     private final Plan plan;
+    private final Journal journal;
     private final Instance instance;
     private final Progress progress;
     private final Sink sink;
-    private final Journal journal;
-    private final Producer<byte[], byte[]> producer;
+    private final @Nullable String runAccount;
+    private final CompletableFuture<CannotRun> failure;
+    private final Submitter submitter;
     private final Feed feed;
     private final Tally tally = new Tally();
-    private final CompletableFuture<CannotRun> failure;
-    private Window window = new Window(0);
-    private @Nullable Result lastSetupFault;
+    private final Window window = new Window();
+
+    /** Why the run cannot go on, once it cannot. */
+    private @Nullable String obstacle;
+
     private long submitted;
     private long delivered;
 
@@ -55,48 +54,51 @@ public final class Batch implements AutoCloseable {
         default void flush() throws IOException {}
     }
 
-    public Batch(Config config, Plan plan, Instance instance, DataDir dataDir, Progress progress, Sink sink) {
-        this.config = config;
+    public Batch(Config config, Plan plan, Journal journal, Instance instance, Progress progress, Sink sink) {
         this.plan = plan;
+        this.journal = journal;
         this.instance = instance;
         this.progress = progress;
         this.sink = sink;
+        this.runAccount = config.runAccount();
         this.failure = instance.failure();
-        this.journal = closer.add(new Journal(dataDir));
-        this.producer = instance.cluster().producer(Map.of());
-        closer.add(() -> producer.close(Duration.ofSeconds(5)));
-        this.feed = closer.add(new Feed(instance, journal));
+        this.submitter = closer.add(new Submitter(config, plan, journal, instance.cluster(), failure));
+        this.feed = closer.add(new Feed(instance, journal, new Listener()));
     }
 
-    /** Starts the instance and works until every row has a result or {@code stopped}. */
-    public Tally run(BooleanSupplier stopped) throws IOException {
-        cancelWhatIsNoLongerWanted();
+    /** Starts the instance and works until every row has a result. If it stops before, it throws {@link CannotRun}. */
+    public Tally run(BooleanSupplier interrupted) throws IOException {
+        submitter.takeOver();
         CompletableFuture<Void> ready = instance.start();
-        Feed.Listener listener = listener();
-        while (!ready.isDone() && !stopped.getAsBoolean() && !failure.isDone()) {
-            feed.poll(POLL, listener);
+        while (!ready.isDone() && !interrupted.getAsBoolean() && !failure.isDone()) {
+            feed.poll(POLL);
         }
-        feed.catchUp(listener);
-        window = new Window(System.currentTimeMillis());
-        while (delivered < plan.size() && !stopped.getAsBoolean() && !failure.isDone() && !window.isMisconfigured()) {
+        feed.catchUp();
+        while (delivered < plan.size() && !interrupted.getAsBoolean() && !failure.isDone() && obstacle == null) {
             submitSome();
             deliver(false);
             progress.show(tally, plan.size(), instance.runningCalls(), System.currentTimeMillis());
-            feed.poll(window.size() == 0 ? Duration.ZERO : POLL, listener);
+            feed.poll(window.size() == 0 ? Duration.ZERO : POLL);
+        }
+        if (window.size() > 0 && !failure.isDone()) {
+            drain();
         }
         deliver(true);
         progress.clear();
         if (failure.isDone()) {
             throw failure.join();
         }
-        if (window.isMisconfigured()) {
-            throw misconfigured(requireNonNull(lastSetupFault));
+        long pending = plan.size() - tally.done();
+        if (pending > 0 || window.isMisconfigured()) {
+            throw new CannotRun(String.format(
+                    Locale.ROOT,
+                    "%s\n%,d of %,d rows are pending%s. Run again to resume.",
+                    requireNonNullElse(obstacle, "Stopped."),
+                    pending,
+                    plan.size(),
+                    tally.done() == 0 ? "" : " (" + tally + ")"));
         }
         return tally;
-    }
-
-    public long rowsLeft() {
-        return plan.size() - tally.done();
     }
 
     @Override
@@ -104,57 +106,37 @@ public final class Batch implements AutoCloseable {
         closer.close();
     }
 
-    /** Rows that a stopped run left in the pipeline would otherwise be paid for, though nobody asks for them now. */
-    private void cancelWhatIsNoLongerWanted() {
-        for (Journal.Pending pending : journal.pending()) {
-            if (!plan.holds(pending.identity())) {
-                var cancel = new RunMessage.Command(
-                        UUID.randomUUID().toString(), RunMessage.Action.CANCEL, "weir run", null, null);
-                byte[] key = Intake.key(pending.tenantId(), pending.key()).getBytes(UTF_8);
-                send(new ProducerRecord<>(instance.cluster().name(Topic.COMMANDS), key, Codec.encode(cancel)));
-                Task task = config.tasks().get(pending.task());
-                if (task == null || !task.definition().equals(pending.definition())) {
-                    journal.disown(pending);
-                }
+    /** Calls that are running are paid for, so their results are waited for and printed. */
+    private void drain() {
+        progress.stopping(instance.runningCalls());
+        instance.drain();
+        int open = -1;
+        while (window.size() != open && window.size() > 0) {
+            open = window.size();
+            for (long end = System.currentTimeMillis() + SETTLE_MS; System.currentTimeMillis() < end; ) {
+                feed.poll(POLL);
             }
         }
-        producer.flush();
     }
 
     private void submitSome() {
         long now = System.currentTimeMillis();
-        for (int rows = 0; rows < 2_000 && submitted < plan.size() && window.hasRoom(now); rows++, submitted++) {
+        for (int rows = 0;
+                rows < ROWS_PER_ROUND && submitted < plan.size() && window.hasRoom(now);
+                rows++, submitted++) {
             Plan.Entry entry = plan.entry(submitted);
             String identity = entry.identity();
             if (identity == null) {
                 tally.add(Status.FAILED, null);
             } else if (!entry.repeat()) {
-                Status status = journal.page(identity).status();
-                if (status == Status.SUCCESS || status == Status.TRIAGE) {
-                    tally.reuse(status);
+                Journal.Page page = journal.page(identity);
+                if (page.isSettled()) {
+                    tally.reuse(requireNonNull(page.status()));
                 } else {
-                    submit(entry, identity);
+                    window.enter(identity, submitter.submit(submitted));
                 }
             }
         }
-    }
-
-    private void submit(Plan.Entry entry, String identity) {
-        byte[] key = journal.submit(entry, requireNonNull(config.tasks().get(entry.task())))
-                .getBytes(UTF_8);
-        var record = new ProducerRecord<>(instance.cluster().name(Topic.REQUESTS), key, plan.request(submitted));
-        Header defaultId = Intake.defaultId(entry.requestId());
-        record.headers().add(Intake.IDENTITY_HEADER, key).add(defaultId.name(), defaultId.value());
-        window.enter(identity, record.value().length);
-        send(record);
-    }
-
-    private void send(ProducerRecord<byte[], byte[]> record) {
-        var unused = producer.send(record, (stored, fault) -> {
-            if (fault != null) {
-                failure.complete(CannotRun.of("Kafka did not take a record for " + record.topic(), fault));
-            }
-        });
     }
 
     /** At the end of a run that stops early, rows without a result are passed over. */
@@ -184,35 +166,41 @@ public final class Batch implements AutoCloseable {
                 : Json.bytes(Json.read(json, Result.class).withRequestId(entry.requestId()));
     }
 
-    private Feed.Listener listener() {
-        return new Feed.Listener() {
-            @Override
-            public void finished(String identity, Result result) {
-                if (window.holds(identity)) {
-                    boolean wasSound = !window.isMisconfigured();
-                    window.leave(identity, result.failureReason());
-                    tally.add(result.status(), result.costUsd());
-                    lastSetupFault = wasSound ? result : lastSetupFault;
-                }
+    private final class Listener implements Feed.Listener {
+        @Override
+        public void finished(String identity, Result result) {
+            boolean discarded = submitter.discards(identity, result);
+            if (!window.holds(identity)) {
+                return;
             }
-
-            @Override
-            public void waiting(Event event) {
-                progress.waiting(event);
+            if (discarded) {
+                submitter.submit(requireNonNull(plan.indexOf(identity)));
+                return;
             }
-        };
-    }
+            window.leave(identity, result.failureReason());
+            tally.add(result.status(), result.costUsd());
+            if (obstacle == null && window.isMisconfigured()) {
+                obstacle = "Stopped after %d %s failures in a row.%s"
+                        .formatted(
+                                Window.SETUP_FAULTS_TO_STOP,
+                                requireNonNull(result.failureReason()).label(),
+                                lastError(result));
+            }
+        }
 
-    private CannotRun misconfigured(Result last) {
-        String cause = last.attempts().stream()
-                .reduce((earlier, later) -> later)
-                .map(attempt -> attempt.model() + " says: " + String.join(" ", attempt.errors()) + "\n")
-                .orElse("");
-        return new CannotRun("Stopped after %d %s failures in a row. %sMend that and run again; %d rows are pending."
-                .formatted(
-                        Window.SETUP_FAULTS_TO_STOP,
-                        requireNonNull(last.failureReason()).label(),
-                        cause,
-                        rowsLeft()));
+        @Override
+        public void waiting(Event event) {
+            if (runAccount != null && BudgetMachine.exhaustion(runAccount).equals(event.detail())) {
+                obstacle = "Stopped at --max-cost: what is left of it cannot pay for another call.";
+            }
+            progress.waiting(event);
+        }
+
+        private static String lastError(Result result) {
+            return result.attempts().stream()
+                    .reduce((earlier, later) -> later)
+                    .map(attempt -> " " + attempt.model() + " says: " + String.join(" ", attempt.errors()))
+                    .orElse("");
+        }
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.app.runtime.Instance;
 import dev.weir.client.Cluster;
+import dev.weir.client.Tail;
 import dev.weir.client.Topic;
 import dev.weir.model.Event;
 import dev.weir.model.Json;
@@ -25,6 +26,7 @@ final class Feed implements AutoCloseable {
     private static final Set<String> WAITS = Set.of(Event.Type.WAITING.label(), Event.Type.RETRY_SCHEDULED.label());
 
     private final Journal journal;
+    private final Listener listener;
     private final Consumer<byte[], byte[]> consumer;
     private final List<TopicPartition> results;
 
@@ -34,14 +36,15 @@ final class Feed implements AutoCloseable {
         void waiting(Event event);
     }
 
-    Feed(Instance instance, Journal journal) {
+    Feed(Instance instance, Journal journal, Listener listener) {
+        this.listener = listener;
         this.journal = journal;
         Cluster cluster = instance.cluster();
         this.consumer = cluster.consumer(
                 Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 2_000, ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100),
                 Map.of());
-        this.results = partitions(cluster.name(Topic.RESULTS));
-        List<TopicPartition> events = partitions(cluster.name(Topic.EVENTS));
+        this.results = Tail.partitions(consumer, cluster.name(Topic.RESULTS));
+        List<TopicPartition> events = Tail.partitions(consumer, cluster.name(Topic.EVENTS));
         consumer.assign(Stream.concat(results.stream(), events.stream()).toList());
         consumer.endOffsets(events).forEach(consumer::seek);
         String topicId = topicId(instance);
@@ -52,14 +55,14 @@ final class Feed implements AutoCloseable {
     }
 
     /** Reads what came while no run was there: the last results before a kill, and reviewers' decisions. */
-    void catchUp(Listener listener) {
+    void catchUp() {
         Map<TopicPartition, Long> ends = consumer.endOffsets(results);
         while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-            poll(Duration.ofMillis(20), listener);
+            poll(Duration.ofMillis(20));
         }
     }
 
-    void poll(Duration timeout, Listener listener) {
+    void poll(Duration timeout) {
         for (ConsumerRecord<byte[], byte[]> record : consumer.poll(timeout)) {
             var type = record.headers().lastHeader(Event.TYPE_HEADER);
             if (type == null && record.key() != null) {
@@ -85,12 +88,6 @@ final class Feed implements AutoCloseable {
         return journal.bookmark().offsets().getOrDefault(partition.partition(), 0L);
     }
 
-    private List<TopicPartition> partitions(String topic) {
-        return consumer.partitionsFor(topic).stream()
-                .map(partition -> new TopicPartition(topic, partition.partition()))
-                .toList();
-    }
-
     private static Map<Integer, Long> byNumber(Map<TopicPartition, Long> offsets) {
         return offsets.entrySet().stream()
                 .collect(Collectors.toMap(offset -> offset.getKey().partition(), Map.Entry::getValue));
@@ -98,7 +95,8 @@ final class Feed implements AutoCloseable {
 
     private static String topicId(Instance instance) {
         String topic = instance.cluster().name(Topic.RESULTS);
-        return requireNonNull(instance.admin()
+        return requireNonNull(instance.connection()
+                        .admin()
                         .describeTopics(List.of(topic))
                         .topicNameValues()
                         .get(topic))

@@ -8,6 +8,8 @@ import dev.weir.app.runtime.DataDir;
 import dev.weir.model.Json;
 import dev.weir.model.Result;
 import dev.weir.policy.config.Task;
+import dev.weir.policy.money.Money;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Each try of a row has a key of its own, which the flow knows as the request's identity. So submitting a try again
  * after a crash costs nothing, and a failed row is worked again under its next key.
  */
-final class Journal implements AutoCloseable {
+public final class Journal implements AutoCloseable {
     private static final String BOOKMARK = "bookmark";
 
     private final Shelf shelf;
@@ -29,18 +31,50 @@ final class Journal implements AutoCloseable {
     /** How far the results topic has been read. {@code epoch} starts every key that is made under this bookmark. */
     record Bookmark(String epoch, String topicId, Map<Integer, Long> offsets) {}
 
-    /** A row's latest try, and its result once there is one. */
+    /**
+     * A row's latest try, and its result once there is one.
+     *
+     * @param account the cost cap that the try was made under, or the empty string
+     * @param earlier what its earlier tries cost, by account
+     */
     record Page(
             int attempt,
             Result.@Nullable Status status,
-            @Nullable String requestId) {
-        static final Page BLANK = new Page(0, null, null);
+            @Nullable String requestId,
+            String account,
+            long cost,
+            Map<String, Long> earlier) {
+
+        static final Page BLANK = new Page(0, null, null, "", 0, Map.of());
+
+        boolean isSettled() {
+            return status == Result.Status.SUCCESS || status == Result.Status.TRIAGE;
+        }
+
+        Map<String, Long> spent() {
+            Map<String, Long> spent = new HashMap<>(earlier);
+            spent.merge(account, cost, Long::sum);
+            return spent;
+        }
+
+        Page next() {
+            return new Page(attempt + 1, null, null, "", 0, spent());
+        }
+
+        Page under(String cap) {
+            return new Page(attempt, status, requestId, cap, cost, earlier);
+        }
+
+        Page with(Result result) {
+            long amount = result.costUsd() == null ? 0 : Money.fromUsd(result.costUsd());
+            return new Page(attempt, result.status(), result.requestId(), account, amount, earlier);
+        }
     }
 
     /** A try that was submitted and has no result yet. */
     record Pending(String identity, String key, @Nullable String tenantId, String task, String definition) {}
 
-    Journal(DataDir dataDir) {
+    public Journal(DataDir dataDir) {
         this.shelf = new Shelf(dataDir.resolve("journal"), false);
         this.bookmark = requireNonNullElse(shelf.get(BOOKMARK, Bookmark.class), bookmark);
     }
@@ -67,11 +101,15 @@ final class Journal implements AutoCloseable {
     }
 
     /** Notes that a row is about to be submitted, and gives the key of its try. */
-    String submit(Plan.Entry entry, Task task) {
+    String submit(Plan.Entry entry, Task task, @Nullable String account) {
         String identity = requireNonNull(entry.identity());
-        Page page = page(identity);
-        int attempt = page.status() == null ? page.attempt() : nextTry(identity);
-        String key = bookmark.epoch() + "/" + identity + "/" + attempt;
+        Page last = page(identity);
+        Page page = last.status() == null ? last : last.next();
+        page = account == null ? page : page.under(account);
+        if (!page.equals(last)) {
+            shelf.putJson("page/" + identity, page);
+        }
+        String key = bookmark.epoch() + "/" + identity + "/" + page.attempt();
         shelf.putJson(
                 "pending/" + identity, new Pending(identity, key, entry.tenantId(), task.name(), task.definition()));
         return key;
@@ -84,36 +122,29 @@ final class Journal implements AutoCloseable {
             return;
         }
         String identity = parts.get(1);
-        int attempt = page(identity).attempt();
-        if (!parts.get(2).equals(String.valueOf(attempt))) {
-            return;
+        Page page = page(identity);
+        if (parts.get(2).equals(String.valueOf(page.attempt()))) {
+            Result result = Json.read(json, Result.class);
+            shelf.put("result/" + identity, json);
+            shelf.putJson("page/" + identity, page.with(result));
+            shelf.delete("pending/" + identity);
+            kept.accept(identity, result);
         }
-        Result result = Json.read(json, Result.class);
-        shelf.put("result/" + identity, json);
-        shelf.putJson("page/" + identity, new Page(attempt, result.status(), result.requestId()));
-        shelf.delete("pending/" + identity);
-        kept.accept(identity, result);
     }
 
     List<Pending> pending() {
         return shelf.under("pending/", Pending.class);
     }
 
-    /** Stops waiting for a try, and ignores its result if one comes. */
-    void disown(Pending pending) {
-        nextTry(pending.identity());
-        shelf.delete("pending/" + pending.identity());
+    /** Gives a try up, and ignores any result that comes for it. */
+    void disown(String identity) {
+        shelf.putJson("page/" + identity, page(identity).next());
+        shelf.delete("pending/" + identity);
     }
 
     @Override
     public void close() {
         shelf.close();
-    }
-
-    private int nextTry(String identity) {
-        int attempt = page(identity).attempt() + 1;
-        shelf.putJson("page/" + identity, new Page(attempt, null, null));
-        return attempt;
     }
 
     private void save(Bookmark next) {

@@ -43,7 +43,11 @@ public final class Plan implements AutoCloseable {
             @Nullable String task,
             @Nullable String identity,
             boolean repeat,
+            @Nullable Shape shape,
             @Nullable Result failure) {}
+
+    /** What an estimate needs to know of a row. */
+    record Shape(@Nullable String route, @Nullable String startAt, int promptTokens) {}
 
     private record FirstUse(long line, String identity) {}
 
@@ -71,8 +75,9 @@ public final class Plan implements AutoCloseable {
         return requireNonNull(shelf.get("request/" + Rows.ordered(index)));
     }
 
-    boolean holds(String identity) {
-        return shelf.get("identity/" + identity) != null;
+    @Nullable
+    Long indexOf(String identity) {
+        return shelf.get("identity/" + identity, Long.class);
     }
 
     @Override
@@ -105,10 +110,17 @@ public final class Plan implements AutoCloseable {
             if (named) {
                 shelf.putJson(idKey, new FirstUse(row.line(), identity));
             }
-            shelf.put("identity/" + identity, new byte[0]);
+            shelf.putJson("identity/" + identity, size);
             shelf.put("request/" + Rows.ordered(size), requireNonNull(row.request()));
         }
-        return new Entry(terms.requestId(), terms.tenantId(), terms.taskType(), identity, first != null, null);
+        return new Entry(
+                terms.requestId(),
+                terms.tenantId(),
+                terms.taskType(),
+                identity,
+                first != null,
+                new Shape(terms.route(), terms.modelProfile(), terms.promptTokens()),
+                null);
     }
 
     /** Equal rows with no id are separate requests, told apart by their order among themselves. */
@@ -119,10 +131,10 @@ public final class Plan implements AutoCloseable {
     }
 
     private static Entry failed(Submit submit, Row row, FailureReason reason, String problem) {
-        var execution = new Execution(UUID.randomUUID().toString(), submit.terms(), submit.origin(), 0);
+        var execution = new Execution(UUID.randomUUID().toString(), submit.terms(), submit.origin(), 0, null);
         Result result = Ending.failure(reason, "line " + row.line() + ": " + problem)
                 .untried(execution, submit.payload().metadata());
-        return new Entry(result.requestId(), result.tenantId(), result.taskType(), null, false, result);
+        return new Entry(result.requestId(), result.tenantId(), result.taskType(), null, false, null, result);
     }
 
     private static String digest(String text) {

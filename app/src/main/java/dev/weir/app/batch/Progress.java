@@ -79,6 +79,17 @@ public final class Progress {
         cleared = false;
     }
 
+    /** Says why Weir does not exit at once. */
+    public void stopping(int runningCalls) {
+        clear();
+        if (runningCalls > 0) {
+            err.printf(
+                    Locale.ROOT,
+                    "Stopping. Waiting for %,d running calls, so that none is paid twice; Ctrl-C gives them up.%n",
+                    runningCalls);
+        }
+    }
+
     /** Makes way for other output. */
     public void clear() {
         if (drawn) {
@@ -95,7 +106,7 @@ public final class Progress {
                 wait = null;
             } else {
                 String time = until == null ? "" : " " + ((until.toEpochMilli() - now) / 1_000 + 1) + " s";
-                return "waiting" + time + ": " + wait.detail() + " on " + wait.model();
+                return "waiting" + time + ": " + wait.detail() + (wait.model() == null ? "" : " on " + wait.model());
             }
         }
         if (now - lastDoneAt < STALLED_MS) {

@@ -25,11 +25,8 @@ final class Window {
     private long widenAt;
     private int setupFaults;
 
-    Window(long now) {
-        this.widenAt = now + WIDEN_EVERY_MS;
-    }
-
     boolean hasRoom(long now) {
+        widenAt = widenAt == 0 ? now + WIDEN_EVERY_MS : widenAt;
         if (now >= widenAt && setupFaults == 0) {
             widenAt = now + WIDEN_EVERY_MS;
             width = Math.min(MOST_ROWS, 4 * width);

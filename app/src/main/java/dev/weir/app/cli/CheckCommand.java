@@ -1,6 +1,7 @@
 package dev.weir.app.cli;
 
 import dev.weir.app.CannotRun;
+import dev.weir.app.runtime.Connection;
 import dev.weir.app.runtime.Instance;
 import dev.weir.connectors.provider.Invocation;
 import dev.weir.connectors.provider.ProviderClient;
@@ -90,7 +91,7 @@ final class CheckCommand extends Action {
         if (servers == null) {
             return true;
         }
-        try (Admin admin = Instance.cluster(config, servers).admin()) {
+        try (Admin admin = Connection.cluster(config, servers).admin()) {
             admin.describeCluster().clusterId().get();
             say("kafka %s: ok", servers);
             return true;

@@ -4,6 +4,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.io.Resources;
 import dev.weir.app.batch.Batch;
+import dev.weir.app.batch.Journal;
 import dev.weir.app.batch.Plan;
 import dev.weir.app.batch.Progress;
 import dev.weir.app.batch.Tally;
@@ -54,7 +55,7 @@ final class DemoCommand extends Action {
             Tally tally = work(config, folder, stop);
             terminal.print("\n" + tally + ", in " + provider.callCount() + " simulated calls.");
             terminal.print("For a real provider, start with `weir init`.");
-            return stop.isDone() ? Weir.CANNOT_RUN : Weir.DONE;
+            return Weir.DONE;
         } finally {
             MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
         }
@@ -63,6 +64,7 @@ final class DemoCommand extends Action {
     private Tally work(Config config, Path folder, CompletableFuture<Void> stop) throws IOException {
         try (DataDir data = DataDir.claim(folder.resolve("data"));
                 var plan = new Plan(config, data);
+                var journal = new Journal(data);
                 RowReader rows = RowReader.open(
                         Files.newInputStream(folder.resolve(INVOICES)),
                         INVOICES,
@@ -71,7 +73,7 @@ final class DemoCommand extends Action {
             var progress = new Progress(terminal.err(), terminal.columns());
             Batch.Sink story = result -> terminal.print(Story.of(Json.read(result, Result.class)));
             try (var instance = new Instance(config, data, 0);
-                    var batch = new Batch(config, plan, instance, data, progress, story)) {
+                    var batch = new Batch(config, plan, journal, instance, progress, story)) {
                 return batch.run(stop::isDone);
             }
         }

@@ -1,12 +1,12 @@
 package dev.weir.app.cli;
 
+import dev.weir.app.batch.Progress;
 import dev.weir.app.runtime.DataDir;
-import dev.weir.app.runtime.Instance;
 import dev.weir.app.runtime.LogFile;
 import java.nio.file.Path;
 import picocli.CommandLine.Option;
 
-/** A command that runs an instance. */
+/** A command that works on a pipeline. */
 abstract class PipelineAction extends Action {
     @Option(
             names = "--data-dir",
@@ -24,10 +24,7 @@ abstract class PipelineAction extends Action {
         return claimed;
     }
 
-    void sayStopping(Instance instance) {
-        int calls = instance.runningCalls();
-        if (calls > 0) {
-            say("Stopping. Waiting for %,d running calls, so that none is paid twice; Ctrl-C gives them up.", calls);
-        }
+    Progress progress() {
+        return new Progress(terminal.err(), terminal.columns());
     }
 }

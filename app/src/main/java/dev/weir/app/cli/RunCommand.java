@@ -2,8 +2,10 @@ package dev.weir.app.cli;
 
 import dev.weir.app.CannotRun;
 import dev.weir.app.batch.Batch;
+import dev.weir.app.batch.CostCap;
+import dev.weir.app.batch.Estimate;
+import dev.weir.app.batch.Journal;
 import dev.weir.app.batch.Plan;
-import dev.weir.app.batch.Progress;
 import dev.weir.app.batch.Tally;
 import dev.weir.app.input.InputException;
 import dev.weir.app.input.ReadOptions;
@@ -15,6 +17,7 @@ import dev.weir.policy.config.load.ConfigException;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -46,6 +49,16 @@ final class RunCommand extends PipelineAction {
     @Option(names = "--limit", paramLabel = "N", description = "Work only the first N rows.")
     long limit = Long.MAX_VALUE;
 
+    @Option(
+            names = "--max-cost",
+            paramLabel = "USD",
+            description = "Stop before these rows have cost more, counting earlier runs.")
+    @Nullable
+    BigDecimal maxCost;
+
+    @Option(names = "--dry-run", description = "Estimate the cost and the time, and make no call.")
+    boolean dryRun;
+
     RunCommand(Terminal terminal) {
         super(terminal);
     }
@@ -56,7 +69,8 @@ final class RunCommand extends PipelineAction {
         checkOptions(config);
         try (InputStream in = open();
                 DataDir data = claimDataDir();
-                var plan = new Plan(config, data)) {
+                var plan = new Plan(config, data);
+                var journal = new Journal(data)) {
             try (RowReader rows = RowReader.open(in, file, new ReadOptions(task, idColumn, config.limits()))) {
                 plan.read(rows, limit);
             } catch (InputException e) {
@@ -66,24 +80,29 @@ final class RunCommand extends PipelineAction {
                 say("There are no rows to work in %s.", file.equals("-") ? "the input" : file);
                 return Weir.DONE;
             }
-            return work(config, data, plan);
+            Config capped = maxCost == null ? config : CostCap.apply(config, maxCost, plan, journal);
+            return dryRun ? estimate(new Estimate(config, plan, journal)) : work(capped, data, plan, journal);
         }
     }
 
-    private int work(Config config, DataDir data, Plan plan) throws IOException {
+    private int estimate(Estimate estimate) throws IOException {
+        for (String line : estimate.lines()) {
+            terminal.print(line);
+        }
+        return estimate.hasInvalidRows() ? Weir.SOME_FAILED : Weir.DONE;
+    }
+
+    private int work(Config config, DataDir data, Plan plan, Journal journal) throws IOException {
         CompletableFuture<Void> stop = terminal.stopRequests().get();
-        var progress = new Progress(terminal.err(), terminal.columns());
         long began = System.nanoTime();
         try (var instance = new Instance(config, data, 0);
-                var batch = new Batch(config, plan, instance, data, progress, lines())) {
-            Tally tally = batch.run(stop::isDone);
-            if (batch.rowsLeft() > 0) {
-                sayStopping(instance);
-                say(
-                        "Stopped with %,d of %,d rows pending. Run the same command to resume.",
-                        batch.rowsLeft(), plan.size());
-                return Weir.CANNOT_RUN;
+                var batch = new Batch(config, plan, journal, instance, progress(), lines())) {
+            if (instance.hasCompany()) {
+                throw new CannotRun("A pipeline is running on the topics "
+                        + config.kafka().topicPrefix() + "* at " + instance.cluster()
+                        + ", and would share its requests with this run. Give the run its own kafka.topic_prefix.");
             }
+            Tally tally = batch.run(stop::isDone);
             say("%,d rows in %.1f s: %s", plan.size(), (System.nanoTime() - began) / 1e9, tally);
             return tally.allAnswered() ? Weir.DONE : Weir.SOME_FAILED;
         }
@@ -92,6 +111,9 @@ final class RunCommand extends PipelineAction {
     private void checkOptions(Config config) {
         if (limit < 0) {
             throw new CannotRun("--limit must be 0 or more.");
+        }
+        if (maxCost != null && maxCost.signum() < 0) {
+            throw new CannotRun("--max-cost must be 0 or more.");
         }
         if (task != null && !config.tasks().containsKey(task)) {
             throw new CannotRun("--task names no task of " + configFile + ". It has: "

@@ -46,7 +46,7 @@ final class ServeCommand extends PipelineAction {
             if (failure.isDone()) {
                 throw failure.join();
             }
-            sayStopping(instance);
+            progress().stopping(instance.runningCalls());
         }
         return Weir.DONE;
     }

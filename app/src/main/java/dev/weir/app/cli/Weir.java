@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
             CheckCommand.class,
             RunCommand.class,
             ServeCommand.class,
+            CircuitsCommand.class,
             SimulateCommand.class
         },
         footer = {

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
 import java.util.UUID;
 
 /** The folder of one instance. Only one process at a time may hold it. */
@@ -24,6 +25,13 @@ public final class DataDir implements AutoCloseable {
     }
 
     public static DataDir claim(Path path) {
+        return tryClaim(path)
+                .orElseThrow(() -> new CannotRun("Another Weir process is using "
+                        + path.toAbsolutePath().normalize() + ". Stop it, or give this one its own --data-dir."));
+    }
+
+    /** Empty if another process holds the folder. */
+    static Optional<DataDir> tryClaim(Path path) {
         Path root = path.toAbsolutePath().normalize();
         try {
             create(root);
@@ -31,11 +39,11 @@ public final class DataDir implements AutoCloseable {
                     FileChannel.open(root.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             if (lock.tryLock() == null) {
                 lock.close();
-                throw inUse(root);
+                return Optional.empty();
             }
-            return new DataDir(root, lock, instanceId(root.resolve("instance-id")));
+            return Optional.of(new DataDir(root, lock, instanceId(root.resolve("instance-id"))));
         } catch (OverlappingFileLockException e) {
-            throw inUse(root);
+            return Optional.empty();
         } catch (IOException e) {
             throw CannotRun.of("Cannot use the data folder " + root, e);
         }
@@ -75,10 +83,5 @@ public final class DataDir implements AutoCloseable {
             Files.writeString(file, UUID.randomUUID().toString());
         }
         return Files.readString(file).strip();
-    }
-
-    private static CannotRun inUse(Path root) {
-        return new CannotRun(
-                "Another Weir process is using " + root + ". Stop it, or give this one its own --data-dir.");
     }
 }

@@ -19,7 +19,7 @@ class CommandsTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"demo", "init", "check", "run", "serve", "simulate"})
+    @ValueSource(strings = {"demo", "init", "check", "run", "serve", "circuits", "simulate"})
     void everyCommandHasHelpWithAnExample(String command) {
         Cli help = Cli.run(command, "--help");
 

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -50,7 +51,7 @@ class RunIT {
     private void configure(String kafka, String task) throws IOException {
         Files.writeString(folder.resolve("weir.yaml"), kafka + """
                 providers: {p: {base_url: '%s/v1'}}
-                models: {m: {}}
+                models: {m: {price: {input: 100, output: 100}, max_output_tokens: 100}}
                 tasks: {t: {models: m, retry: {base_delay: 50ms}, %s}}
                 """.formatted(simulator.url(), task));
     }
@@ -141,6 +142,50 @@ class RunIT {
                 .isEqualTo(
                         IntStream.range(0, 1_000).mapToObj(row -> "re: n" + row).toList());
         assertThat(simulator.calls()).filteredOn(call -> call.status() == 200).hasSize(1_000);
+    }
+
+    @Test
+    void maxCostStopsARunAndCountsAcrossResumesAndADryRunCallsNothing() throws IOException {
+        configure(Broker.section(prefix), "");
+        simulator.script(call -> Response.answer("word ".repeat(60)));
+        assertThat(run(rows(40), "-", "--dry-run").out()).contains("40 to work", "Cost: about $0.40");
+        assertThat(simulator.callCount()).isZero();
+        assertThat(run(rows(40), "-", "--limit", "5").status()).isZero();
+
+        for (String cap : List.of("0.1", "0.1", "0.2")) {
+            Cli stopped = run(rows(40), "-", "--max-cost", cap);
+            double billed = simulator.calls().stream()
+                            .mapToLong(call -> call.tokensIn() + call.tokensOut())
+                            .sum()
+                    / 1e4;
+
+            assertThat(stopped.status()).isEqualTo(2);
+            assertThat(stopped.err()).contains("--max-cost", "pending");
+            assertThat(stopped.results())
+                    .hasSize((int) simulator.callCount())
+                    .allMatch(result -> result.status() == Status.SUCCESS);
+            assertThat(billed).isBetween(Double.parseDouble(cap) - 0.02, Double.parseDouble(cap));
+        }
+        assertThat(run(rows(40), "-").status()).isZero();
+        assertThat(simulator.callCount()).isEqualTo(40);
+    }
+
+    @Test
+    void anInterruptedRunPrintsWhatItPaidForAndTheTimeUntilTheNextUsesUpNoDeadline() throws Exception {
+        configure(Broker.section(prefix), "max_latency_ms: 4000, rules: ['output != \"wrong\"']");
+        Files.writeString(folder.resolve("rows.jsonl"), rows(2));
+        simulator.script(call -> Response.answer(call.turns().get(0).equals("n0") ? "right" : "wrong")
+                .after(Duration.ofSeconds(2)));
+        try (var interrupted = new WeirProcess(folder, "run", "rows.jsonl", "--data-dir", "data")) {
+            await().atMost(Duration.ofSeconds(60)).until(() -> simulator.callCount() == 2);
+
+            assertThat(interrupted.stop()).isEqualTo(2);
+            assertThat(interrupted.results()).extracting(Result::rawOutput).containsExactly("right");
+        }
+        simulator.script(ECHO);
+        await().pollDelay(Duration.ofSeconds(2)).until(() -> true);
+
+        assertThat(run(rows(2), "-").results()).extracting(Result::rawOutput).containsExactly("right", "re: n1");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.weir.app.fixture.Broker;
+import dev.weir.app.fixture.Cli;
 import dev.weir.app.fixture.Topics;
 import dev.weir.app.fixture.WeirProcess;
 import dev.weir.client.Topic;
@@ -21,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -95,6 +97,33 @@ class ServeIT {
             }
             assertThat(weir.err() + Files.readString(folder.resolve("a/weir.log")))
                     .doesNotContain(KEY);
+        }
+    }
+
+    @Test
+    void aCircuitIsOpenedAndClosedByHandAndARunKeepsOutOfTheFleet() throws Exception {
+        String config = folder.resolve("weir.yaml").toString();
+        try (WeirProcess weir = serve("a")) {
+            assertThat(Cli.run("circuits", "open", "m", "-c", config).out()).containsPattern("m +open +manual");
+            topics.request(requests(3));
+            topics.read(Topic.EVENTS, 8);
+            assertThat(Cli.run("circuits", "--json", "-c", config).out()).contains("\"state\":\"open\"");
+            assertThat(simulator.callCount()).isZero();
+
+            assertThat(Cli.run("circuits", "close", "m", "-c", config).out()).containsPattern("m +closed");
+            assertThat(topics.results(3)).allMatch(result -> result.status() == Status.SUCCESS);
+
+            Cli run = Cli.run(
+                    Map.of(),
+                    "{\"input\": \"x\"}",
+                    "run",
+                    "-",
+                    "-c",
+                    config,
+                    "--data-dir",
+                    folder.resolve("b").toString());
+            assertThat(run.err()).contains("its own kafka.topic_prefix");
+            assertThat(weir.stop()).isZero();
         }
     }
 

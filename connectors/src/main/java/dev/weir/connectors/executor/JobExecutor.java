@@ -97,11 +97,15 @@ public final class JobExecutor implements AutoCloseable {
     }
 
     /** Claims no more, and waits until every job that it has claimed is answered. */
-    @Override
-    public void close() {
+    public void drain() {
         stopping = true;
         Uninterruptibles.joinUninterruptibly(thread);
         capacity.awaitIdle(reporter::isCutOff);
+    }
+
+    @Override
+    public void close() {
+        drain();
         reporter.close();
     }
 

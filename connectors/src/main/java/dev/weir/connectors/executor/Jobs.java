@@ -109,7 +109,7 @@ public final class Jobs implements AutoCloseable {
             return;
         }
         Content content = Content.of(call.request());
-        Conversation conversation = Prompts.of(task, content, call.purpose(), call.basis());
+        Conversation conversation = Prompts.of(task, call.stageIn(task), content, call.purpose(), call.basis());
         var schema = new ModelSchema(model.name(), Objects.hashCode(conversation.schema()));
         var invocation = new Invocation(
                 model,

@@ -40,7 +40,16 @@ final class Fixtures {
     }
 
     static Model model(Provider provider, JsonText params) {
-        return new Model("test", provider, "m1", null, Duration.ofSeconds(10), null, params);
+        return new Model(
+                "test",
+                provider,
+                "m1",
+                null,
+                Duration.ofSeconds(10),
+                null,
+                params,
+                Model.Allowed.UNKNOWN,
+                Model.Breaker.DEFAULT);
     }
 
     static Invocation invocation(Api api, String baseUrl, Conversation conversation) {

@@ -41,8 +41,8 @@ public final class Judge {
             case DRAFT, CORRECT, REWRITE ->
                 Finding.of(
                         reply.toolCalls().isEmpty()
-                                ? text(call.model(), reply.text())
-                                : toolCalls(call.model(), reply));
+                                ? text(call.stage(), call.model(), reply.text())
+                                : toolCalls(call, reply));
             case REPAIR -> Finding.of(repaired(requireNonNull(call.basis()), reply.text()));
             case CRITIQUE -> verdict(reply.text());
         };
@@ -53,10 +53,18 @@ public final class Judge {
         if (draft.toolCalls() != null) {
             return draft;
         }
-        Draft checked = text(draft.model(), draft.text());
+        Draft checked = text(draft.stage(), draft.model(), draft.text());
         return checked.outcome() == Outcome.LOW_CONFIDENCE
                 ? new Draft(
-                        draft.model(), draft.text(), checked.parsed(), null, Outcome.SUCCESS, List.of(), false, false)
+                        draft.stage(),
+                        draft.model(),
+                        draft.text(),
+                        checked.parsed(),
+                        null,
+                        Outcome.SUCCESS,
+                        List.of(),
+                        false,
+                        false)
                 : checked;
     }
 
@@ -71,14 +79,24 @@ public final class Judge {
                 reply.outcome(),
                 errors,
                 answered
-                        ? new Draft(call.model(), reply.text(), null, null, reply.outcome(), errors, false, false)
+                        ? new Draft(
+                                call.stage(),
+                                call.model(),
+                                reply.text(),
+                                null,
+                                null,
+                                reply.outcome(),
+                                errors,
+                                false,
+                                false)
                         : null);
     }
 
-    private Draft text(String model, String text) {
+    private Draft text(String stage, String model, String text) {
         Verdict verdict =
                 task.checks().judge(text, content.input(), content.outputSchema(), content.requiresJson(), maxDepth);
         return new Draft(
+                stage,
                 model,
                 text,
                 verdict.parsed(),
@@ -89,11 +107,12 @@ public final class Judge {
                 verdict.repairable());
     }
 
-    private Draft toolCalls(String model, Reply reply) throws InvalidRequest {
+    private Draft toolCalls(Job.ModelCall call, Reply reply) throws InvalidRequest {
         ToolCallCheck.Judged judged = ToolCallCheck.judge(reply.toolCalls(), content.toolSpecs(), maxDepth);
         boolean valid = judged.errors().isEmpty();
         return new Draft(
-                model,
+                call.stage(),
+                call.model(),
                 // Words beside the calls have passed none of the task's checks, so they go on only if there are none.
                 isChecked() ? "" : reply.text(),
                 null,
@@ -115,7 +134,7 @@ public final class Judge {
     }
 
     private Draft repaired(Draft broken, String text) {
-        Draft draft = text(broken.model(), text);
+        Draft draft = text(broken.stage(), broken.model(), text);
         List<String> added = draft.parsed() == null ? List.of() : Grounding.addedFacts(draft.parsed(), broken.text());
         return added.isEmpty() ? draft : draft.rejected(Outcome.INVALID_OUTPUT, added);
     }

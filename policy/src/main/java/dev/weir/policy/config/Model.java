@@ -18,4 +18,20 @@ public record Model(
         @Nullable Price price,
         Duration timeout,
         @Nullable Integer maxOutputTokens,
-        JsonText params) {}
+        JsonText params,
+        Allowed limits,
+        Breaker circuit) {
+
+    /** What the whole fleet may send. A limit that is not given is learned from the provider. */
+    public record Allowed(
+            @Nullable Integer requestsPerMinute,
+            @Nullable Integer tokensPerMinute,
+            @Nullable Integer concurrency) {
+        public static final Allowed UNKNOWN = new Allowed(null, null, null);
+    }
+
+    public record Breaker(int failures, Duration window, Duration probeAfter, Duration reopenFor) {
+        public static final Breaker DEFAULT =
+                new Breaker(5, Duration.ofSeconds(60), Duration.ofSeconds(30), Duration.ofSeconds(60));
+    }
+}

@@ -7,22 +7,26 @@ import dev.weir.policy.check.Checks;
 import dev.weir.policy.check.OutputSchema;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One kind of work: its prompt, its checks, and how far Weir goes to get an answer.
  *
- * @param models the chain, by model name
+ * @param stages the chain of requests that meet no route
  * @param params a JSON object that is laid over the model's own
  * @param definition a digest of what shapes an answer (prompt, checks, models and parameters), and of no key, limit
  *     or budget
  */
 public record Task(
         String name,
-        List<String> models,
+        List<Stage> stages,
+        List<Route> routes,
         @Nullable String system,
         Template prompt,
         @Nullable String promptVersion,
@@ -35,13 +39,49 @@ public record Task(
         Retry retry,
         Caps caps,
         OnUnavailable onUnavailable,
+        @Nullable Duration cacheTtl,
         @Nullable Degrade degrade,
         Map<Outcome, Choice> onOutcome,
         String definition) {
 
-    /** The chain, the critic and the repair model. */
+    /** A route's chain from a stage on. A route or a stage that no longer exists counts as not given. */
+    public List<Stage> chain(@Nullable String route, @Nullable String startAt) {
+        List<Stage> chain = route == null
+                ? stages
+                : routes.stream()
+                        .filter(candidate -> candidate.name().equals(route))
+                        .map(Route::stages)
+                        .findFirst()
+                        .orElse(stages);
+        return chain.subList(Stage.indexIn(chain, startAt), chain.size());
+    }
+
+    public Optional<Stage> stage(String name) {
+        return everyStage().filter(stage -> stage.name().equals(name)).findFirst();
+    }
+
+    public Stream<Stage> everyStage() {
+        return Stream.concat(stages.stream(), routes.stream().flatMap(route -> route.stages().stream()));
+    }
+
+    public boolean usesCache() {
+        return cacheTtl != null || (degrade != null && degrade.cacheTtl() != null);
+    }
+
+    /** How long an answer is of use, fresh or stale. */
+    public Duration keepAnswersFor() {
+        return Stream.of(cacheTtl, degrade == null ? null : degrade.cacheTtl())
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .orElse(Duration.ZERO);
+    }
+
+    /** The models of every chain, the critic and the repair model. */
     public List<String> everyModel() {
-        return Stream.of(models.stream(), Stream.ofNullable(critic).map(Critic::model), Stream.ofNullable(repairModel))
+        return Stream.of(
+                        everyStage().flatMap(stage -> stage.pool().keySet().stream()),
+                        Stream.ofNullable(critic).map(Critic::model),
+                        Stream.ofNullable(repairModel))
                 .flatMap(names -> names)
                 .distinct()
                 .toList();
@@ -56,9 +96,11 @@ public record Task(
             @Nullable Long maxLatencyMs,
             @Nullable BigDecimal maxCostUsd) {}
 
-    /** What a request gets in place of a failure. */
+    /** What a request gets in place of a failure: a cached answer up to {@code cacheTtl} old, else {@code output}. */
     public record Degrade(
-            @Nullable JsonText output, @Nullable String message) {}
+            @Nullable Duration cacheTtl,
+            @Nullable JsonText output,
+            @Nullable String message) {}
 
     public enum OnUnavailable implements Labelled {
         FALLBACK,

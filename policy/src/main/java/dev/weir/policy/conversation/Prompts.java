@@ -1,6 +1,7 @@
 package dev.weir.policy.conversation;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,6 +10,7 @@ import dev.weir.model.Json;
 import dev.weir.model.JsonText;
 import dev.weir.policy.check.CriticVerdict;
 import dev.weir.policy.check.OutputSchema;
+import dev.weir.policy.config.Stage;
 import dev.weir.policy.config.Task;
 import dev.weir.policy.protocol.Draft;
 import dev.weir.policy.protocol.Purpose;
@@ -54,9 +56,10 @@ public final class Prompts {
 
     private Prompts() {}
 
-    public static Conversation of(Task task, Content content, Purpose purpose, @Nullable Draft basis)
+    /** {@code stage} is the one that is called; a critic judges against the task's own question. */
+    public static Conversation of(Task task, Stage stage, Content content, Purpose purpose, @Nullable Draft basis)
             throws InvalidRequest {
-        Conversation question = question(task, content);
+        Conversation question = question(task, stage, content);
         return switch (purpose) {
             case DRAFT -> question;
             case CORRECT -> followUp(question, requireNonNull(basis), CORRECT);
@@ -72,12 +75,17 @@ public final class Prompts {
         };
     }
 
-    /** The request as its task first puts it to a model. */
-    public static Conversation question(Task task, Content content) throws InvalidRequest {
+    /** The request as a stage is first asked it. */
+    public static Conversation question(Task task, Stage stage, Content content) throws InvalidRequest {
         Conversation asked = content.chat()
                 ? OpenAiForm.read(content.input().tree(), null)
                 : new Conversation(
-                        null, List.of(ChatMessage.user(task.prompt().render(content.input()))), List.of(), null, false);
+                        null,
+                        List.of(ChatMessage.user(requireNonNullElse(stage.prompt(), task.prompt())
+                                .render(content.input()))),
+                        List.of(),
+                        null,
+                        false);
         OutputSchema taskSchema = task.checks().schema();
         JsonText schema = taskSchema != null ? taskSchema.text() : content.schema();
         // A provider takes one schema, so the request's own goes in the prompt when the task has one too.
@@ -85,10 +93,12 @@ public final class Prompts {
                 ? "The answer must also fit this JSON Schema:\n" + content.schema()
                 : null;
         return new Conversation(
-                paragraphs(task.system(), asked.system(), alsoFit),
-                asked.messages(),
+                paragraphs(stage.system() != null ? stage.system() : task.system(), asked.system(), alsoFit),
+                stage.maxInputChars() == null
+                        ? asked.messages()
+                        : Simplification.shorten(asked.messages(), stage.maxInputChars()),
                 content.toolSpecs(),
-                schema,
+                stage.simplified() && taskSchema != null ? Simplification.requiredOnly(taskSchema.text()) : schema,
                 schema != null || content.requiresJson() || task.checks().wantsJson());
     }
 

@@ -1,23 +1,18 @@
 package dev.weir.policy.gate;
 
-import dev.weir.model.Outcome;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.policy.machine.Machine;
-import dev.weir.policy.machine.Rows;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.DeskMessage;
-import dev.weir.policy.protocol.DeskMessage.Release;
-import dev.weir.policy.protocol.DeskMessage.Ticket;
-import dev.weir.policy.protocol.DeskMessage.Withdraw;
-import dev.weir.policy.protocol.Permit;
-import dev.weir.policy.protocol.RunMessage;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Grants every ticket at once, except while the model's quota is used up. */
+/**
+ * Admits one partition's calls to one model, with permits that its gate leases to it.
+ *
+ * <p>Tickets wait here, beside their requests, so the gate's work does not grow with the traffic or the backlog.
+ */
 public final class DeskMachine implements Machine<Desk, DeskMessage> {
-    private static final long QUOTA_PAUSE_MS = 30_000;
-    private static final int GRANTS_PER_TURN = 200;
-
     @Override
     public char tag() {
         return 'd';
@@ -34,54 +29,17 @@ public final class DeskMachine implements Machine<Desk, DeskMessage> {
     }
 
     @Override
-    public @Nullable Desk receive(@Nullable Desk desk, DeskMessage message, Turn turn) {
-        long shutUntil = message.accept(new DeskMessage.Handler<Long>() {
-            private final long current = desk == null ? 0 : desk.shutUntil();
-
-            @Override
-            public Long acquire(Ticket ticket) {
-                if (turn.now() >= current) {
-                    grant(ticket, turn);
-                } else if (ticket.patient()) {
-                    turn.rows().put(ticket.run(), ticket);
-                } else {
-                    turn.tell(ticket.run(), new RunMessage.Refused(ticket.id(), turn.key(), Outcome.QUOTA));
-                }
-                return current;
-            }
-
-            @Override
-            public Long withdraw(Withdraw withdraw) {
-                turn.rows().delete(withdraw.run());
-                return current;
-            }
-
-            @Override
-            public Long release(Release release) {
-                return release.outcome() == Outcome.QUOTA
-                        ? Math.max(current, turn.now() + Math.max(release.waitMs(), QUOTA_PAUSE_MS))
-                        : current;
-            }
-        });
-        return shutUntil == 0 ? null : new Desk(shutUntil);
+    public Desk receive(@Nullable Desk desk, DeskMessage message, Turn turn) {
+        return message.accept(new Clerk(requireNonNullElse(desk, Desk.NEW), turn));
     }
 
     @Override
     public long dueAt(Desk desk) {
-        return desk.shutUntil();
+        return desk.sweepFrom() != null ? 0 : desk.reportAt();
     }
 
     @Override
-    public @Nullable Desk wake(Desk desk, Turn turn) {
-        List<Rows.Row<Ticket>> waiting = turn.rows().scan("", "", GRANTS_PER_TURN, Ticket.class);
-        for (Rows.Row<Ticket> row : waiting) {
-            turn.rows().delete(row.name());
-            grant(row.value(), turn);
-        }
-        return waiting.size() < GRANTS_PER_TURN ? null : desk;
-    }
-
-    private static void grant(Ticket ticket, Turn turn) {
-        turn.tell(ticket.run(), new RunMessage.Granted(ticket.id(), new Permit(turn.key(), 0, NEVER)));
+    public Desk wake(Desk desk, Turn turn) {
+        return new Clerk(desk, turn).woken();
     }
 }

@@ -3,7 +3,9 @@ package dev.weir.policy.machine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.model.Event;
+import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes to the {@code events} topic. */
 public final class Events {
@@ -13,5 +15,29 @@ public final class Events {
     public static boolean publish(Turn turn, String key, Event event) {
         var type = new Header(Event.TYPE_HEADER, event.type().label().getBytes(UTF_8));
         return turn.publish(Turn.Outlet.EVENTS, key.getBytes(UTF_8), List.of(type), event);
+    }
+
+    /** An event that is about no one execution. */
+    public static Event about(
+            Turn turn,
+            Event.Type type,
+            @Nullable String model,
+            @Nullable String detail,
+            long until,
+            @Nullable String commandId) {
+        Instant end = until == Machine.NEVER ? null : Instant.ofEpochMilli(until);
+        return new Event(
+                type,
+                Instant.ofEpochMilli(turn.now()),
+                null,
+                null,
+                null,
+                null,
+                model,
+                detail,
+                end,
+                commandId,
+                null,
+                null);
     }
 }

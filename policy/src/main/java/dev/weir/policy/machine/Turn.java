@@ -31,13 +31,17 @@ public interface Turn {
         ATTEMPTS,
         CLASSIFIED,
         RETRY,
-        FALLBACK
+        FALLBACK,
+        /** Between desks and gates, and between requests and budgets. */
+        GATE,
+        CACHE
     }
 
     enum Outlet {
         RESULTS,
         TRIAGE,
         DLQ,
-        EVENTS
+        EVENTS,
+        CIRCUITS
     }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param repairable whether a model that sees only the text could mend it without guessing
  */
 public record Draft(
+        String stage,
         String model,
         String text,
         @Nullable JsonText parsed,
@@ -24,7 +25,7 @@ public record Draft(
         implements Stored {
 
     public Draft rejected(Outcome why, List<String> issues) {
-        return new Draft(model, text, parsed, toolCalls, why, issues, needsReview, false);
+        return new Draft(stage, model, text, parsed, toolCalls, why, issues, needsReview, false);
     }
 
     /** The answer as a reviewer or a critic should read it. */

@@ -1,5 +1,7 @@
 package dev.weir.policy.protocol;
 
+import dev.weir.policy.config.Stage;
+import dev.weir.policy.config.Task;
 import dev.weir.policy.machine.Message;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,7 @@ public sealed interface Job extends Message {
     record ModelCall(
             AttemptId id,
             String task,
+            String stage,
             String model,
             Purpose purpose,
             byte[] request,
@@ -27,6 +30,11 @@ public sealed interface Job extends Message {
             boolean schemaInPrompt,
             Timing timing)
             implements Job {
+        /** A critic, a repair model and a stage that has left the configuration are asked in the task's own way. */
+        public Stage stageIn(Task definition) {
+            return definition.stage(stage).filter(found -> purpose.byAuthor()).orElseGet(() -> Stage.of(model));
+        }
+
         @Override
         public <T> T accept(Handler<T> handler) {
             return handler.call(this);

@@ -20,6 +20,12 @@ public sealed interface RunMessage extends Message {
 
         T refused(Refused refused);
 
+        T funded(Funded funded);
+
+        T unfunded(Unfunded unfunded);
+
+        T recalled(Recalled recalled);
+
         T resumed(Resume resume);
 
         T classified(Classified reply);
@@ -61,7 +67,31 @@ public sealed interface RunMessage extends Message {
         }
     }
 
-    /** A request's word to itself, through {@code retry} or {@code fallback}, to make its next attempt. */
+    /** A budget has set money aside. */
+    record Funded(AttemptId id, BudgetMessage.Hold hold) implements RunMessage {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.funded(this);
+        }
+    }
+
+    /** A budget has no money for the call. If the request {@code waits}, a {@link Resume} follows when it may have. */
+    record Unfunded(AttemptId id, boolean waits) implements RunMessage {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.unfunded(this);
+        }
+    }
+
+    /** What the cache has. With no answer, a request that joined now leads. */
+    record Recalled(AttemptId id, CacheMessage.@Nullable Kept answer) implements RunMessage {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.recalled(this);
+        }
+    }
+
+    /** The word to make the next attempt, from the request itself through {@code retry} or {@code fallback}, or from a budget. */
     record Resume(AttemptId after, long at) implements RunMessage {
         @Override
         public <T> T accept(Handler<T> handler) {

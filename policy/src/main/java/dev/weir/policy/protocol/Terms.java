@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param taskType null only if the request was refused before its task was known
  * @param maxCost in billionths of a dollar
+ * @param route null for the task's own chain
+ * @param promptTokens an estimate
+ * @param questionHash a digest of what is asked, whoever asks it; null if the answer is not to be shared
  * @param contentHash tells a repeat of the request from another request with the same id
  */
 public record Terms(
@@ -23,6 +26,8 @@ public record Terms(
         @Nullable Long maxCost,
         @Nullable String modelProfile,
         @Nullable String promptVersion,
-        int payloadBytes,
+        @Nullable String route,
+        int promptTokens,
+        @Nullable String questionHash,
         boolean hasMetadata,
         String contentHash) {}

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.weir.model.FailureReason;
@@ -132,11 +133,17 @@ final class Fields {
                         + choices.stream().map(choice -> choice.label()).collect(Collectors.joining(", ")) + "."));
     }
 
-    /** A digest of every field but the id, which ignores white space and the order of keys. */
-    String contentHash() throws InvalidRequest {
+    ObjectNode tree() {
+        ObjectNode tree = Json.MAPPER.createObjectNode();
+        values.forEach((name, value) -> tree.set(name, value.tree()));
+        return tree;
+    }
+
+    /** A digest of some fields, which ignores white space and the order of keys. */
+    String digest(Predicate<String> included) throws InvalidRequest {
         Hasher hasher = Hashing.sha256().newHasher();
         for (Map.Entry<String, JsonText> field : values.entrySet()) {
-            if (!field.getKey().equals("request_id")) {
+            if (included.test(field.getKey())) {
                 hasher.putString(field.getKey(), UTF_8).putByte((byte) 0);
                 hasher.putBytes(canonical(field.getKey(), field.getValue())).putByte((byte) 0);
             }

@@ -1,7 +1,6 @@
 package dev.weir.policy.request;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.google.common.base.Ascii;
@@ -70,9 +69,15 @@ public final class Intake {
                         FailureReason.TOO_LARGE,
                         "The record's key and trace headers are past " + MAX_ENVELOPE_BYTES + " bytes.");
             }
-            terms = new Vetting(config, fields).terms(placeOf(origin), requireNonNull(bytes).length);
+            terms = new Vetting(config, fields).terms(placeOf(origin));
         } catch (InvalidRequest e) {
             refusal = new Refusal(e.reason(), Ascii.truncate(String.valueOf(e.getMessage()), MAX_MESSAGE_LENGTH, "…"));
+            terms = salvage(fields, origin, bytes);
+        } catch (RuntimeException | StackOverflowError e) {
+            // Thrown on, it would come back with the record at every start and stop the partition for good.
+            refusal = new Refusal(
+                    FailureReason.INVALID_REQUEST,
+                    "The request could not be read (" + e.getClass().getSimpleName() + ").");
             terms = salvage(fields, origin, bytes);
         }
         var kept = new Origin(
@@ -121,7 +126,9 @@ public final class Intake {
                 null,
                 null,
                 null,
-                content.length,
+                null,
+                0,
+                null,
                 fields.json("metadata") != null,
                 Hashing.murmur3_128().hashBytes(content).toString());
     }

@@ -1,17 +1,22 @@
 package dev.weir.policy.request;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.model.FailureReason;
 import dev.weir.model.JsonText;
 import dev.weir.model.Priority;
 import dev.weir.model.RiskLevel;
+import dev.weir.policy.check.Checks;
+import dev.weir.policy.check.Expression;
 import dev.weir.policy.check.OutputSchema;
 import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Route;
+import dev.weir.policy.config.Stage;
 import dev.weir.policy.config.Suggestions;
 import dev.weir.policy.config.Task;
 import dev.weir.policy.conversation.Prompts;
+import dev.weir.policy.conversation.Tokens;
 import dev.weir.policy.conversation.ToolSpec;
 import dev.weir.policy.money.Money;
 import dev.weir.policy.protocol.Terms;
@@ -21,6 +26,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +50,7 @@ final class Vetting {
             "model_profile",
             "prompt_version",
             "risk_level");
+    private static final Set<String> QUESTION = Set.of("input", "messages", "schema", "requires_json", "model_profile");
     private static final LevenshteinDistance ONE_SLIP = new LevenshteinDistance(1);
     private static final Pattern BLANK_STRING = Pattern.compile("\"(?: |\\\\[nrt])*+\"");
 
@@ -55,12 +62,16 @@ final class Vetting {
         this.fields = fields;
     }
 
-    Terms terms(String fallbackId, int payloadBytes) throws InvalidRequest {
+    Terms terms(String fallbackId) throws InvalidRequest {
         refuseMisspellings();
-        String contentHash = fields.contentHash();
+        String contentHash = fields.digest(name -> !name.equals("request_id"));
         String requestId = requireNonNullElse(fields.name("request_id"), fallbackId);
         Task task = task();
-        checkContent(task, Content.of(fields));
+        Content content = Content.of(fields);
+        checkContent(task, content);
+        Route route = route(task, content);
+        List<Stage> chain = route == null ? task.stages() : route.stages();
+        int promptTokens = checkPrompts(task, chain, content);
         String promptVersion = fields.name("prompt_version");
         return new Terms(
                 requestId,
@@ -72,9 +83,12 @@ final class Vetting {
                 fields.choice("risk_level", RiskLevel.LOW),
                 fields.count("max_latency_ms"),
                 maxCost(task),
-                modelProfile(task),
+                modelProfile(chain),
                 promptVersion != null ? promptVersion : task.promptVersion(),
-                payloadBytes,
+                route == null ? null : route.name(),
+                promptTokens,
+                // The caller runs its tools, so an answer that calls one is not safe to give twice.
+                task.usesCache() && content.tools() == null ? fields.digest(QUESTION::contains) : null,
                 fields.json("metadata") != null,
                 contentHash);
     }
@@ -136,9 +150,38 @@ final class Vetting {
         if (content.schema() != null) {
             checkSchema("schema", content.schema());
         }
-        for (ToolSpec tool : Prompts.question(task, content).tools()) {
+        for (ToolSpec tool : content.toolSpecs()) {
             checkSchema("tools: the parameters of " + tool.name(), tool.parameters());
         }
+    }
+
+    /** A condition that cannot be decided, as when a field is missing, is not met. */
+    private @Nullable Route route(Task task, Content content) {
+        if (task.routes().isEmpty()) {
+            return null;
+        }
+        Map<String, JsonNode> variables = Map.of(
+                Route.REQUEST, fields.tree(), Checks.INPUT, content.input().tree());
+        return task.routes().stream()
+                .filter(route -> {
+                    try {
+                        return route.when().test(variables);
+                    } catch (Expression.Failure undecided) {
+                        return false;
+                    }
+                })
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Fills in each prompt that the request may meet, and estimates the tokens of the task's own. */
+    private static int checkPrompts(Task task, List<Stage> chain, Content content) throws InvalidRequest {
+        for (Stage stage : chain) {
+            if (stage.prompt() != null) {
+                Prompts.question(task, stage, content);
+            }
+        }
+        return Tokens.estimate(Prompts.question(task, Stage.of(chain.get(0).firstModel()), content));
     }
 
     private static void checkSchema(String field, JsonText schema) throws InvalidRequest {
@@ -154,18 +197,19 @@ final class Vetting {
         if (usd == null) {
             return null;
         }
-        for (String model : task.everyModel()) {
-            if (requireNonNull(config.models().get(model)).price() == null) {
-                throw new InvalidRequest("max_cost_usd cannot be kept, because the model " + model + " has no price.");
-            }
+        List<String> unpriced = config.unpriced(task);
+        if (!unpriced.isEmpty()) {
+            throw new InvalidRequest(
+                    "max_cost_usd cannot be kept, because the model " + unpriced.get(0) + " has no price.");
         }
         return Money.fromUsd(usd);
     }
 
-    private @Nullable String modelProfile(Task task) throws InvalidRequest {
+    private @Nullable String modelProfile(List<Stage> chain) throws InvalidRequest {
         String profile = fields.name("model_profile");
-        if (profile != null && !task.models().contains(profile)) {
-            throw new InvalidRequest("model_profile must be one of " + String.join(", ", task.models()) + ".");
+        if (profile != null && chain.stream().noneMatch(stage -> stage.answersTo(profile))) {
+            throw new InvalidRequest("model_profile must be one of "
+                    + chain.stream().map(Stage::name).collect(Collectors.joining(", ")) + ".");
         }
         return profile;
     }

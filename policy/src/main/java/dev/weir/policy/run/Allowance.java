@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.math.LongMath;
 import dev.weir.model.FailureReason;
-import dev.weir.policy.config.Model;
 import dev.weir.policy.config.Price;
 import dev.weir.policy.config.Task;
 import dev.weir.policy.conversation.Usage;
@@ -12,7 +11,6 @@ import dev.weir.policy.machine.Machine;
 import dev.weir.policy.money.Money;
 import java.math.BigDecimal;
 import java.util.Optional;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Every cap on one execution, and what is left of it. */
@@ -38,7 +36,7 @@ record Allowance(Task task, Execution execution, History history) {
     long deadline() {
         Long started = history.clockStartedAt();
         return Math.min(
-                after(execution.acceptedAt(), execution.terms().maxLatencyMs()),
+                callersDeadline(execution),
                 started == null ? Machine.NEVER : after(started, task.caps().maxLatencyMs()));
     }
 
@@ -59,23 +57,22 @@ record Allowance(Task task, Execution execution, History history) {
         return cap == Money.UNLIMITED ? cap : cap - history.spent();
     }
 
-    /** A call's worst case, with its output cap lowered to fit the money that is left; empty if it cannot fit. */
-    Optional<Quote> quote(Model model, @Nullable Integer outputCap, LongSupplier inputTokens) {
-        long left = moneyLeft();
-        if (left == Money.UNLIMITED) {
-            return Optional.of(new Quote(outputCap, 0));
-        }
-        Price price = model.price();
-        if (price == null) {
-            return Optional.empty();
-        }
-        long input = inputTokens.getAsLong();
-        long forOutput = left - Money.cost(price, new Usage(input, 0, 0));
+    /** A call's worst case, with its output cap lowered to fit {@code money}; empty if it cannot fit. */
+    static Optional<Quote> quote(Price price, @Nullable Integer outputCap, long inputTokens, long money) {
+        long forOutput = money - Money.cost(price, new Usage(inputTokens, 0, 0));
         int wanted = requireNonNullElse(outputCap, DEFAULT_OUTPUT_TOKENS);
+        int least = Math.min(wanted, LEAST_OUTPUT_TOKENS);
         int output = forOutput < 0 ? 0 : (int) Math.min(wanted, Money.outputTokens(price, forOutput));
-        return output < Math.min(wanted, LEAST_OUTPUT_TOKENS)
+        return output < least
                 ? Optional.empty()
-                : Optional.of(new Quote(output, Money.cost(price, new Usage(input, 0, output))));
+                : Optional.of(new Quote(
+                        output,
+                        Money.cost(price, new Usage(inputTokens, 0, output)),
+                        Money.cost(price, new Usage(inputTokens, 0, least))));
+    }
+
+    static long callersDeadline(Execution execution) {
+        return after(execution.acceptedAt(), execution.terms().maxLatencyMs());
     }
 
     private static long after(long start, @Nullable Long millis) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.model.FailureReason;
 import dev.weir.model.Outcome;
+import dev.weir.policy.config.Stage;
 import dev.weir.policy.config.Task;
 import dev.weir.policy.conversation.Reply;
 import dev.weir.policy.protocol.Draft;
@@ -30,11 +31,6 @@ final class AnswerMachine {
         this.calls = new CallMachine(scope);
     }
 
-    Progress begin() {
-        Call call = Call.first(scope.execution().terms().modelProfile());
-        return follow(new Answer(call, 0, 0), calls.seek(call));
-    }
-
     /** Carries on from a step of the Answer's Call. */
     Progress follow(Answer answer, CallMachine.Progress step) {
         Answer moved = answer.with(step.call());
@@ -53,7 +49,7 @@ final class AnswerMachine {
         Call call = answer.call();
         var recovery = new Recovery(scope, call, reply);
         if (reply.circumstance() == Reply.Circumstance.SCHEMA_REFUSED
-                && !call.triesHere().schemaInPrompt()) {
+                && !call.triesHere().lessons().schemaInPrompt()) {
             return follow(answer, recovery.withSchemaInPrompt());
         }
         if (overreached(call, outcome)) {
@@ -82,7 +78,7 @@ final class AnswerMachine {
 
     /** Whether the doubled output cap was more than the model takes, which is no fault of the request. */
     private static boolean overreached(Call call, Outcome outcome) {
-        return outcome == Outcome.BAD_REQUEST && call.triesHere().outputCap() != null;
+        return outcome == Outcome.BAD_REQUEST && call.triesHere().lessons().outputCap() != null;
     }
 
     private Progress passed(Answer answer, Classified reply) {
@@ -108,13 +104,12 @@ final class AnswerMachine {
             return correct(answer, draft);
         }
         FailureReason reason = FailureReason.CRITIC_REJECTED;
-        List<String> stages = scope.task().models();
-        int next = stages.indexOf(draft.model()) + 1;
+        List<Stage> left = scope.task().chain(scope.execution().terms().route(), draft.stage());
         return switch (choice) {
             case RETRY -> correct(answer, draft);
             case FALLBACK ->
-                next < stages.size()
-                        ? open(answer, Purpose.DRAFT, stages.get(next))
+                left.size() > 1
+                        ? open(answer, Purpose.DRAFT, left.get(1).name())
                         : new Progress(answer, null, Stop.exhausted(reason));
             case TRIAGE -> new Progress(answer, null, new Stop(Stop.Exit.TRIAGE, reason));
             case DEGRADE -> new Progress(answer, null, new Stop(Stop.Exit.DEGRADE, reason));
@@ -128,13 +123,13 @@ final class AnswerMachine {
         }
         var counted = new Answer(answer.call(), answer.drafts(), answer.corrections() + 1);
         if (draft.outcome() != Outcome.INVALID_JSON) {
-            return open(counted, Purpose.CORRECT, draft.model());
+            return open(counted, Purpose.CORRECT, draft.stage());
         }
         // A failed repair may hold invented facts, so it is never the source for another.
         boolean delegated = scope.task().repairModel() != null
                 && draft.repairable()
                 && answer.call().aim().purpose() != Purpose.REPAIR;
-        return open(counted, delegated ? Purpose.REPAIR : Purpose.REWRITE, draft.model());
+        return open(counted, delegated ? Purpose.REPAIR : Purpose.REWRITE, draft.stage());
     }
 
     private Progress stopped(Answer answer, Stop stop) {
@@ -145,7 +140,7 @@ final class AnswerMachine {
             case REPAIR ->
                 stop.exit() == Stop.Exit.TRIAGE
                         ? new Progress(answer, null, stop)
-                        : open(answer, Purpose.REWRITE, latest(answer).model());
+                        : open(answer, Purpose.REWRITE, latest(answer).stage());
         };
     }
 

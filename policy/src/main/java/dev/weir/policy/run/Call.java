@@ -7,12 +7,13 @@ import dev.weir.model.Attempt;
 import dev.weir.model.FailureReason;
 import dev.weir.model.Outcome;
 import dev.weir.policy.machine.Machine;
+import dev.weir.policy.protocol.BudgetMessage.Hold;
 import dev.weir.policy.protocol.Permit;
 import dev.weir.policy.protocol.Purpose;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,14 +44,20 @@ public record Call(
             @Nullable Integer basis,
             @Nullable String startAt) {}
 
-    /** A reason, and the stage of the last call that was really made. */
-    public record Setback(FailureReason reason, @Nullable String calledStage) {}
+    /** A reason, and the last call that was really made. */
+    public record Setback(FailureReason reason, @Nullable Made last) {}
+
+    public record Made(String stage, String model, boolean probe) {}
 
     public enum Phase {
         /** It holds a ticket at one model. */
         ASKING,
         /** Every stage is shut, and it holds a ticket at each. */
         PARKED,
+        /** It holds a permit, and has asked a budget for money. */
+        FUNDING,
+        /** It holds nothing, and a budget will tell it when there may be money. */
+        SHORT,
         /** A job is out. */
         CALLING,
         /** Its message is on {@code retry} or {@code fallback}. */
@@ -59,10 +66,10 @@ public record Call(
     }
 
     /**
-     * Where the Call stands.
+     * Where the Call stands, and all that it holds.
      *
      * @param tickets the models at which it waits
-     * @param shut the stages that have refused it since its last attempt
+     * @param shut the models that have refused it since its last attempt
      */
     public record Position(
             Phase phase,
@@ -70,23 +77,30 @@ public record Call(
             List<String> tickets,
             List<String> shut,
             @Nullable Flight flight) {
+        static final Position IDLE = of(Phase.HOPPING, Machine.NEVER, List.of());
+
         static Position of(Phase phase, long dueAt, List<String> shut) {
             return new Position(phase, dueAt, List.of(), shut, null);
         }
+
+        /** No timer runs: a budget always answers, the executor keeps the deadline, and the watchdog sees it die. */
+        static Position of(Phase phase, Flight flight) {
+            return new Position(phase, Machine.NEVER, List.of(), List.of(), flight);
+        }
     }
 
-    /** The call that is out. */
-    public record Flight(Attempt.Kind kind, Permit permit, Quote quote, long sentAt) {}
+    /** A permit, and the money that is held for its call. */
+    public record Flight(Permit permit, List<Hold> holds, Quote quote, Attempt.Kind kind) {}
 
-    static Call first(@Nullable String startAt) {
-        return new Call(new Aim(Purpose.DRAFT, null, startAt), 0, null, Map.of(), idle(), null, null);
+    static Call first(@Nullable String startAt, int serial) {
+        return new Call(new Aim(Purpose.DRAFT, null, startAt), serial, null, Map.of(), Position.IDLE, null, null);
     }
 
     /** The Call that follows this one in the same execution. */
     Call then(Aim next) {
         Map<String, Tries> lessons = new TreeMap<>(tries);
-        lessons.replaceAll((name, used) -> used.lessons());
-        return new Call(next, serial, null, lessons, idle(), null, waitingSince);
+        lessons.replaceAll((name, used) -> used.afresh());
+        return new Call(next, serial, null, lessons, Position.IDLE, null, waitingSince);
     }
 
     Phase phase() {
@@ -95,6 +109,11 @@ public record Call(
 
     Flight flight() {
         return requireNonNull(position.flight());
+    }
+
+    @Nullable
+    Made last() {
+        return setback == null ? null : setback.last();
     }
 
     Tries triesAt(String name) {
@@ -127,20 +146,41 @@ public record Call(
         return new Call(aim, serial, stage, tries, position, setback, requireNonNullElse(waitingSince, now));
     }
 
+    /** With a permit in place of its ticket at that model. */
+    Call granted(Permit permit) {
+        List<String> others = position.tickets().stream()
+                .filter(model -> !model.equals(permit.model()))
+                .toList();
+        var flight = new Flight(permit, List.of(), new Quote(null, 0, 0), Attempt.Kind.CALL);
+        return at(new Position(Phase.FUNDING, Machine.NEVER, others, List.of(), flight));
+    }
+
+    Call funded(Hold hold) {
+        Flight flight = flight();
+        List<Hold> holds =
+                Stream.concat(flight.holds().stream(), Stream.of(hold)).toList();
+        return at(Position.of(Phase.FUNDING, new Flight(flight.permit(), holds, flight.quote(), flight.kind())));
+    }
+
     /** After a call that failed. It holds nothing now. */
     Call failed(Outcome outcome) {
-        return new Call(aim, serial, stage, tries, idle(), new Setback(FailureReason.of(outcome), stage), waitingSince);
+        Permit permit = flight().permit();
+        var made = new Made(requireNonNull(stage), permit.model(), permit.probe());
+        return new Call(
+                aim, serial, stage, tries, Position.IDLE, new Setback(FailureReason.of(outcome), made), waitingSince);
     }
 
-    /** After its stage turned it away without a call. */
-    Call turnedAway(FailureReason reason) {
-        List<String> shut = new ArrayList<>(position.shut());
-        shut.add(requireNonNull(stage));
-        var why = new Setback(reason, setback == null ? null : setback.calledStage());
-        return new Call(aim, serial, stage, tries, Position.of(Phase.HOPPING, Machine.NEVER, shut), why, waitingSince);
-    }
-
-    static Position idle() {
-        return Position.of(Phase.HOPPING, Machine.NEVER, List.of());
+    /** After a model, or the money for it, was refused with no call. It holds nothing now. */
+    Call turnedAway(String model, FailureReason reason) {
+        List<String> shut =
+                Stream.concat(position.shut().stream(), Stream.of(model)).toList();
+        return new Call(
+                aim,
+                serial,
+                stage,
+                tries,
+                Position.of(Phase.HOPPING, Machine.NEVER, shut),
+                new Setback(reason, last()),
+                waitingSince);
     }
 }

@@ -5,22 +5,26 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.model.Attempt;
 import dev.weir.model.Event;
 import dev.weir.model.FailureReason;
+import dev.weir.model.Outcome;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.machine.Turn.Hop;
-import dev.weir.policy.protocol.DeskMessage;
+import dev.weir.policy.money.Money;
+import dev.weir.policy.protocol.BudgetMessage;
+import dev.weir.policy.protocol.BudgetMessage.Hold;
 import dev.weir.policy.protocol.Job;
 import dev.weir.policy.protocol.Permit;
 import dev.weir.policy.protocol.Purpose;
 import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.run.Call.Phase;
 import dev.weir.policy.run.Call.Position;
+import dev.weir.policy.run.Chain.Option;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a Call to a stage, through admission, and out as a job. {@link Recovery} decides what follows a failure. */
+/** Takes a Call to a stage, gets it a permit and then money, and sends its job. {@link Recovery} takes failures. */
 final class CallMachine {
     /** A Call after a step. With a {@code stop} it has given up, and holds nothing. */
     record Progress(Call call, @Nullable Stop stop) {
@@ -44,32 +48,34 @@ final class CallMachine {
             return new Progress(call, Stop.exhausted(forbidden.get()));
         }
         var chain = new Chain(scope, call);
-        List<String> usable = chain.usable();
+        List<Option> usable = chain.usable();
         if (usable.isEmpty()) {
-            return new Progress(
-                    call, Stop.exhausted(chain.left().isEmpty() ? reason(call) : FailureReason.BUDGET_EXCEEDED));
+            return new Progress(call, Stop.exhausted(chain.isSpent() ? reason(call) : FailureReason.BUDGET_EXCEEDED));
         }
-        List<String> open = new ArrayList<>(usable);
-        open.removeAll(call.position().shut());
+        List<Option> open = usable.stream()
+                .filter(option -> !call.position().shut().contains(option.model()))
+                .toList();
         if (open.isEmpty()) {
-            return everyStageIsShut(call, usable);
+            return everyStageIsShut(call, chain, usable);
         }
-        String stage = open.contains(call.stage()) ? requireNonNull(call.stage()) : open.get(0);
+        Option option = chain.choose(open);
+        String stage = option.stage().name();
         if (call.stage() == null ? !chain.startsWith(stage) : !stage.equals(call.stage())) {
             scope.diary()
                     .note(
                             Event.Type.FELL_BACK,
-                            stage,
+                            option.model(),
                             call.setback() == null ? null : reason(call).label());
         }
         return ask(
                 call.atStage(stage),
+                chain,
                 Phase.ASKING,
-                List.of(stage),
+                List.of(option),
                 scope.allowance().deadline());
     }
 
-    private Progress everyStageIsShut(Call call, List<String> stages) {
+    private Progress everyStageIsShut(Call call, Chain chain, List<Option> options) {
         Purpose purpose = call.aim().purpose();
         if (purpose == Purpose.REPAIR || (purpose.byAuthor() && scope.task().degrade() != null)) {
             return new Progress(call, new Stop(Stop.Exit.DEGRADE, reason(call)));
@@ -78,35 +84,77 @@ final class CallMachine {
         var allowance =
                 new Allowance(scope.task(), scope.execution(), scope.history().withClockStarted(scope.now()));
         long until = Math.min(allowance.deadline(), allowance.waitsUntil(requireNonNull(waiting.waitingSince())));
-        scope.diary().waits(Event.Type.WAITING, stages.get(0), reason(call), Machine.NEVER);
-        return ask(waiting, Phase.PARKED, stages, until);
+        scope.diary().waits(Event.Type.WAITING, options.get(0).model(), reason(call), Machine.NEVER);
+        return ask(waiting, chain, Phase.PARKED, options, until);
     }
 
-    private Progress ask(Call call, Phase phase, List<String> models, long until) {
-        Call asking = call.withNextSerial()
-                .at(new Position(phase, until, models, call.position().shut(), null));
-        for (String model : models) {
-            turn.tell(model, new DeskMessage.Ticket(turn.key(), scope.id(asking), phase == Phase.PARKED));
+    private Progress ask(Call call, Chain chain, Phase phase, List<Option> options, long until) {
+        Call asking = call.withNextSerial();
+        List<String> models = new ArrayList<>();
+        for (Option option : options) {
+            if (!models.contains(option.model())) {
+                models.add(option.model());
+                turn.tell(option.model(), chain.ticket(option, scope.id(asking), phase == Phase.PARKED));
+            }
         }
-        return Progress.going(asking);
+        return Progress.going(
+                asking.at(new Position(phase, until, models, call.position().shut(), null)));
     }
 
-    Progress granted(Call asking, Permit permit) {
-        asking.position().tickets().stream()
-                .filter(model -> !model.equals(permit.model()))
-                .forEach(model -> turn.tell(model, new DeskMessage.Withdraw(turn.key())));
-        Call call = asking.atStage(permit.model()).at(Call.idle());
+    Progress refused(Call call, RunMessage.Refused refusal) {
+        Call away = call.turnedAway(refusal.model(), FailureReason.of(refusal.cause()));
+        return seek(
+                refusal.cause() == Outcome.CONTEXT_OVERFLOW
+                        ? away.with(away.triesHere().asSpent())
+                        : away);
+    }
+
+    /** For a Call with a permit: asks the next budget that it must for money, and after the last sends the job. */
+    Progress proceed(Call holding) {
+        Holdings.withdrawTickets(turn, holding);
+        Call.Flight held = holding.flight();
+        Call call = holding.at(Position.of(Phase.FUNDING, held));
         var chain = new Chain(scope, call);
-        Allowance allowance = scope.allowance();
-        Optional<Quote> quote = chain.quote(permit.model());
-        if (quote.isEmpty()
-                || !chain.left().contains(permit.model())
-                || allowance.forbidsCall(scope.now()).isPresent()) {
+        long money = held.holds().stream().mapToLong(Hold::amount).min().orElse(Money.UNLIMITED);
+        Optional<Option> option = chain.at(held.permit().model());
+        Optional<Quote> quote = option.flatMap(found -> chain.quote(found, money));
+        if (quote.isEmpty() || scope.allowance().forbidsCall(scope.now()).isPresent()) {
             // Time or the configuration has moved on while it waited.
-            turn.tell(permit.model(), DeskMessage.Release.unused(permit));
-            return seek(call);
+            return seek(Holdings.release(turn, call));
         }
-        var flight = new Call.Flight(kind(call, chain), permit, quote.get(), scope.now());
+        Call placed = call.atStage(option.orElseThrow().stage().name());
+        Optional<String> unasked = scope.accounts().stream()
+                .filter(account ->
+                        held.holds().stream().noneMatch(hold -> hold.account().equals(account)))
+                .findFirst();
+        if (unasked.isPresent()) {
+            var reserve = new BudgetMessage.Reserve(
+                    turn.key(), scope.id(call), quote.get().least(), quote.get().reserved());
+            turn.send(Hop.GATE, unasked.get(), reserve);
+            return Progress.going(placed);
+        }
+        return dispatch(placed, chain, new Call.Flight(held.permit(), held.holds(), quote.get(), kind(placed, chain)));
+    }
+
+    /** A Call that is short of money gives its permit back, so that it keeps nobody else from the model. */
+    Progress unfunded(Call holding, boolean waits) {
+        Call call = Holdings.release(turn, holding)
+                .turnedAway(holding.flight().permit().model(), FailureReason.BUDGET_EXCEEDED);
+        return waits
+                ? Progress.going(
+                        call.at(Position.of(Phase.SHORT, scope.allowance().deadline(), List.of())))
+                : seek(call.with(call.triesHere().asSpent()).at(Position.IDLE));
+    }
+
+    /** The executor got the job too late to start it. That costs nothing, and the Call keeps its place. */
+    Progress givenBack(Call flying) {
+        Call call = Holdings.release(turn, flying);
+        return seek(call.with(call.triesHere().withMiss()));
+    }
+
+    private Progress dispatch(Call call, Chain chain, Call.Flight flight) {
+        Permit permit = flight.permit();
+        Allowance allowance = scope.allowance();
         turn.send(
                 Hop.ATTEMPTS,
                 turn.partition(),
@@ -114,34 +162,30 @@ final class CallMachine {
                 new Job.ModelCall(
                         scope.id(call),
                         scope.task().name(),
+                        requireNonNull(call.stage()),
                         permit.model(),
                         call.aim().purpose(),
                         scope.dossier().request(),
                         chain.basis(),
                         flight.quote().outputCap(),
-                        call.triesHere().schemaInPrompt(),
+                        call.triesHere().lessons().schemaInPrompt(),
                         new Job.Timing(
                                 permit.notBefore(), permit.startBy(), allowance.deadline(), allowance.allowedMs())));
         scope.diary().note(Event.Type.DISPATCHED, permit.model(), flight.kind().label());
-        // No timer runs: the executor keeps the deadline, and the watchdog notices if it dies.
-        return Progress.going(call.at(new Position(Phase.CALLING, Machine.NEVER, List.of(), List.of(), flight)));
+        return Progress.going(call.at(Position.of(Phase.CALLING, flight)));
     }
 
     private static Attempt.Kind kind(Call call, Chain chain) {
         Purpose purpose = call.aim().purpose();
         String stage = requireNonNull(call.stage());
-        String previous = call.setback() == null ? null : call.setback().calledStage();
+        Call.Made last = call.last();
         if (!purpose.byAuthor()) {
             return purpose.kind();
         }
-        if (previous == null) {
+        if (last == null) {
             return purpose == Purpose.DRAFT && !chain.startsWith(stage) ? Attempt.Kind.FALLBACK : purpose.kind();
         }
-        return stage.equals(previous) || chain.startsWith(stage) ? Attempt.Kind.RETRY : Attempt.Kind.FALLBACK;
-    }
-
-    Progress refused(Call call, RunMessage.Refused refusal) {
-        return seek(call.turnedAway(FailureReason.of(refusal.cause())));
+        return stage.equals(last.stage()) || chain.startsWith(stage) ? Attempt.Kind.RETRY : Attempt.Kind.FALLBACK;
     }
 
     /** Sends the Call through {@code retry} or {@code fallback}, to go on at the given time. */
@@ -161,14 +205,8 @@ final class CallMachine {
         if (call.phase() == Phase.BACKING_OFF) {
             return seek(call);
         }
-        abandon(turn, call);
         FailureReason reason = scope.allowance().forbidsCall(scope.now()).orElseGet(() -> reason(call));
-        return new Progress(call.at(Call.idle()), Stop.exhausted(reason));
-    }
-
-    /** Gives up whatever a Call holds while no job of it is out. */
-    static void abandon(Turn turn, Call call) {
-        call.position().tickets().forEach(model -> turn.tell(model, new DeskMessage.Withdraw(turn.key())));
+        return new Progress(Holdings.release(turn, call), Stop.exhausted(reason));
     }
 
     private static FailureReason reason(Call call) {

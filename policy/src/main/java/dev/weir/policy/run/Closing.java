@@ -13,9 +13,11 @@ import dev.weir.model.Result.Status;
 import dev.weir.model.Result.Validation;
 import dev.weir.model.TriageCase;
 import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Model;
 import dev.weir.policy.config.Task;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.machine.Turn.Outlet;
+import dev.weir.policy.protocol.CacheMessage;
 import dev.weir.policy.protocol.Draft;
 import dev.weir.policy.protocol.Origin;
 import dev.weir.policy.protocol.Payload;
@@ -39,8 +41,12 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
         return new Closing(config, turn, execution, history, drafts + 1);
     }
 
-    RunState succeed(Draft draft, List<String> flags) {
-        return finish(Ending.success(draft, flags));
+    RunState succeed(CacheMessage.Kept answer) {
+        return finish(Ending.success(answer.draft(), answer.flags()), answer);
+    }
+
+    RunState finish(Ending ending) {
+        return finish(ending, null);
     }
 
     RunState degrade(Task.Degrade degrade, FailureReason reason) {
@@ -52,7 +58,7 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
                 Status.DEGRADED,
                 reason,
                 requireNonNullElse(degrade.message(), Wording.of(reason)),
-                new Ending.Output(null, value, raw, null),
+                new Ending.Output(null, null, false, value, raw, null),
                 Validation.SKIPPED,
                 List.of(),
                 null,
@@ -107,10 +113,11 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
                 new TriageCase(result, input, answers.subList(Math.max(0, drafts - 1), drafts)),
                 new TriageCase(result(ending, null), null, List.of()));
         diary().reached(Event.Type.CASE_OPENED, result);
+        leaveCache(null);
         return new RunState.InReview(execution, history, caseId, drafts, flags, serial, null);
     }
 
-    private RunState finish(Ending ending) {
+    private RunState finish(Ending ending, CacheMessage.@Nullable Kept answer) {
         JsonText metadata =
                 execution.terms().hasMetadata() ? dossier().payload().metadata() : null;
         Result result = result(ending, metadata);
@@ -121,8 +128,25 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
             return finish(Ending.failure(FailureReason.TOO_LARGE, "The result is too large for the results topic."));
         }
         diary().reached(Event.Type.FINISHED, result);
+        leaveCache(answer);
         dossier().close(drafts);
         return new RunState.Finished(execution.terms().contentHash(), turn.now() + REMEMBER_MS);
+    }
+
+    /** Hands the lead on, if the request had it. An answer is kept only under the definition that it was asked under. */
+    private void leaveCache(CacheMessage.@Nullable Kept answer) {
+        String key = execution.cacheKey();
+        if (key != null) {
+            Task task = task();
+            boolean keep = task != null && key.equals(Execution.cacheKey(task, execution.terms()));
+            turn.send(
+                    Turn.Hop.CACHE,
+                    key,
+                    new CacheMessage.Leave(
+                            turn.key(),
+                            keep ? answer : null,
+                            task == null ? 0 : task.keepAnswersFor().toMillis()));
+        }
     }
 
     /** Publishes a result that holds no output. */
@@ -155,8 +179,16 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
     }
 
     private Result result(Ending ending, @Nullable JsonText metadata) {
-        Task task = config.tasks().get(requireNonNullElse(execution.terms().taskType(), ""));
-        return ending.result(task, execution, history, metadata, turn.now());
+        // An answer from the cache is known to have cost nothing, where costs are known at all.
+        Ending.Output output = ending.output();
+        Model author =
+                output == null || !output.cached() ? null : config.models().get(output.model());
+        History spent = author != null && author.price() != null ? history.priced() : history;
+        return ending.result(task(), execution, spent, metadata, turn.now());
+    }
+
+    private @Nullable Task task() {
+        return config.tasks().get(requireNonNullElse(execution.terms().taskType(), ""));
     }
 
     @SafeVarargs

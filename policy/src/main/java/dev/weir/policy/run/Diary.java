@@ -43,23 +43,10 @@ record Diary(Turn turn, Execution execution) {
 
     /** Answers a command that found no execution to act on. */
     static void refused(Turn turn, RunMessage.Command command, String why) {
-        Instant at = Instant.ofEpochMilli(turn.now());
         Events.publish(
                 turn,
                 turn.key(),
-                new Event(
-                        Event.Type.COMMAND_REFUSED,
-                        at,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        why,
-                        null,
-                        command.id(),
-                        null,
-                        null));
+                Events.about(turn, Event.Type.COMMAND_REFUSED, null, why, Machine.NEVER, command.id()));
     }
 
     private boolean write(

@@ -1,5 +1,7 @@
 package dev.weir.policy.run;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Strings;
 import dev.weir.model.Attempt;
 import dev.weir.model.FailureReason;
@@ -11,6 +13,7 @@ import dev.weir.policy.config.Task;
 import dev.weir.policy.protocol.Draft;
 import dev.weir.policy.protocol.Terms;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,13 +33,17 @@ public record Ending(
 
     /** An answer. {@code model} is null if none wrote it. */
     public record Output(
+            @Nullable String stage,
             @Nullable String model,
+            boolean cached,
             @Nullable JsonText parsed,
             @Nullable String raw,
             @Nullable JsonText toolCalls) {
         static Output of(Draft draft) {
             return new Output(
+                    draft.stage(),
                     Strings.emptyToNull(draft.model()),
+                    false,
                     draft.parsed(),
                     Strings.emptyToNull(draft.text()),
                     draft.toolCalls());
@@ -50,6 +57,21 @@ public record Ending(
     /** A failure that no attempt led to, or that has nothing to say of an answer. */
     public static Ending failure(FailureReason reason, String message) {
         return new Ending(Status.FAILED, reason, message, null, Validation.SKIPPED, List.of(), null, null);
+    }
+
+    Ending flagged(String flag) {
+        List<String> more = Stream.concat(flags.stream(), Stream.of(flag)).toList();
+        return new Ending(status, reason, message, output, validation, more, caseId, decidedBy);
+    }
+
+    Ending degraded(@Nullable FailureReason why, @Nullable String words) {
+        return new Ending(Status.DEGRADED, why, words, output, validation, flags, caseId, decidedBy);
+    }
+
+    Ending fromCache() {
+        Output fresh = requireNonNull(output);
+        var cached = new Output(fresh.stage(), fresh.model(), true, fresh.parsed(), fresh.raw(), fresh.toolCalls());
+        return new Ending(status, reason, message, cached, validation, flags, caseId, decidedBy);
     }
 
     Ending after(Validation checks) {
@@ -68,7 +90,7 @@ public record Ending(
     Result result(@Nullable Task task, Execution execution, History history, @Nullable JsonText metadata, long now) {
         Terms terms = execution.terms();
         String model = output != null ? output.model() : lastAuthor(history);
-        Standing standing = Standing.of(task, terms, model);
+        Standing standing = Standing.of(task, terms, output != null ? output.stage() : model);
         return new Result(
                 terms.requestId(),
                 execution.id(),
@@ -90,7 +112,7 @@ public record Ending(
                 standing.primary(),
                 standing.depth() > 0,
                 standing.depth(),
-                false,
+                output != null && output.cached(),
                 caseId != null,
                 caseId,
                 decidedBy,

@@ -54,6 +54,10 @@ public record History(
                 : new History(attempts, tokensIn, tokensOut, cost, unpriced, paidCalls, at);
     }
 
+    History priced() {
+        return new History(attempts, tokensIn, tokensOut, spent(), unpriced, paidCalls, clockStartedAt);
+    }
+
     long spent() {
         return cost == null ? 0 : cost;
     }

@@ -2,5 +2,9 @@ package dev.weir.policy.run;
 
 import org.jspecify.annotations.Nullable;
 
-/** The output cap that a call is sent with, and the money that is held for it; 0 where nothing caps the cost. */
-public record Quote(@Nullable Integer outputCap, long reserved) {}
+/**
+ * A call's output cap, and its worst case in money; both amounts are 0 where nothing caps the cost.
+ *
+ * @param least the worst case at the lowest output cap that is of any use
+ */
+public record Quote(@Nullable Integer outputCap, long reserved, long least) {}

@@ -68,7 +68,15 @@ final class Review {
         Draft draft = edited == null
                 ? requireNonNull(last)
                 : new Draft(
-                        last == null ? "" : last.model(), edited, null, null, Outcome.SUCCESS, List.of(), false, false);
+                        last == null ? "" : last.stage(),
+                        last == null ? "" : last.model(),
+                        edited,
+                        null,
+                        null,
+                        Outcome.SUCCESS,
+                        List.of(),
+                        false,
+                        false);
         InReview checking = state.checking(approval);
         Execution execution = state.execution();
         turn.send(

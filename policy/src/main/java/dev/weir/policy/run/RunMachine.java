@@ -1,7 +1,10 @@
 package dev.weir.policy.run;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.model.Event;
 import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Task;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.AttemptId;
@@ -47,6 +50,9 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
 
     @Override
     public @Nullable RunState wake(RunState state, Turn turn) {
+        if (state instanceof RunState.Consulting consulting) {
+            return new Consultation(config, turn, consulting).woken();
+        }
         return state instanceof RunState.Working working ? new Work(config, turn, working).woken() : null;
     }
 
@@ -62,7 +68,8 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
 
         @Override
         public Optional<RunState> submitted(Submit submit) {
-            Execution execution = Execution.begin(submit, turn.random());
+            Task task = config.tasks().get(requireNonNullElse(submit.terms().taskType(), ""));
+            Execution execution = Execution.begin(submit, task, turn.random());
             var diary = new Diary(turn, execution);
             if (state != null) {
                 boolean same = state.contentHash().equals(submit.terms().contentHash());
@@ -74,11 +81,33 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
             }
             diary.note(Event.Type.ACCEPTED, null, null);
             new Dossier(turn.rows()).open(submit.payload());
-            RunMessage.Refusal refusal = submit.refusal();
+            var closing = new Closing(config, turn, execution, History.EMPTY, 0);
+            if (submit.refusal() != null) {
+                return Optional.of(closing.refuse(submit.refusal()));
+            }
             return Optional.of(
-                    refusal == null
-                            ? Work.begin(config, turn, execution)
-                            : new Closing(config, turn, execution, History.EMPTY, 0).refuse(refusal));
+                    task != null && task.cacheTtl() != null && execution.cacheKey() != null
+                            ? Consultation.begin(closing, 0, task.cacheTtl(), null)
+                            : Work.begin(config, turn, execution, 0));
+        }
+
+        @Override
+        public Optional<RunState> recalled(RunMessage.Recalled recalled) {
+            return state instanceof RunState.Consulting consulting
+                            && recalled.id()
+                                    .equals(new AttemptId(consulting.execution().id(), consulting.serial()))
+                    ? Optional.of(new Consultation(config, turn, consulting).recalled(recalled.answer()))
+                    : Optional.empty();
+        }
+
+        @Override
+        public Optional<RunState> funded(RunMessage.Funded funded) {
+            return work(funded.id(), Call.Phase.FUNDING).map(work -> work.funded(funded.hold()));
+        }
+
+        @Override
+        public Optional<RunState> unfunded(RunMessage.Unfunded unfunded) {
+            return work(unfunded.id(), Call.Phase.FUNDING).map(work -> work.unfunded(unfunded.waits()));
         }
 
         @Override
@@ -98,7 +127,7 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
 
         @Override
         public Optional<RunState> resumed(RunMessage.Resume resume) {
-            return work(resume.after(), Call.Phase.HOPPING).map(work -> work.resumed(resume.at()));
+            return work(resume.after(), Call.Phase.HOPPING, Call.Phase.SHORT).map(work -> work.resumed(resume.at()));
         }
 
         @Override
@@ -122,6 +151,9 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
         public Optional<RunState> commanded(RunMessage.Command command) {
             if (state instanceof RunState.Working working) {
                 return Optional.of(new Work(config, turn, working).commanded(command));
+            }
+            if (state instanceof RunState.Consulting consulting) {
+                return Optional.of(new Consultation(config, turn, consulting).commanded(command));
             }
             if (state instanceof RunState.InReview review) {
                 return Optional.of(new Review(config, turn, review).commanded(command));

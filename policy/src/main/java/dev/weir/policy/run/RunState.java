@@ -1,5 +1,6 @@
 package dev.weir.policy.run;
 
+import dev.weir.model.FailureReason;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Stored;
 import dev.weir.policy.protocol.RunMessage;
@@ -23,6 +24,20 @@ public sealed interface RunState extends Stored {
         @Override
         public long dueAt() {
             return answer.call().position().dueAt();
+        }
+    }
+
+    /** It waits for the cache: for a stale answer if it is {@code degrading}, else before its first call. */
+    record Consulting(
+            Execution execution,
+            History history,
+            int drafts,
+            int serial,
+            @Nullable FailureReason degrading,
+            long dueAt) implements RunState {
+        @Override
+        public String contentHash() {
+            return execution.terms().contentHash();
         }
     }
 

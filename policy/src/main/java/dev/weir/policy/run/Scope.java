@@ -4,6 +4,7 @@ import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Task;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.AttemptId;
+import java.util.List;
 
 /** What the machines of one execution share during one turn. */
 record Scope(Turn turn, Config config, Task task, Execution execution, History history) {
@@ -13,6 +14,10 @@ record Scope(Turn turn, Config config, Task task, Execution execution, History h
 
     Allowance allowance() {
         return new Allowance(task, execution, history);
+    }
+
+    List<String> accounts() {
+        return config.accountsOf(execution.terms().tenantId());
     }
 
     Dossier dossier() {

@@ -51,7 +51,16 @@ class JudgeTest {
         Task task = requireNonNull(
                 ConfigLoader.parse(yaml, Path.of(""), Map.of()).tasks().get("t"));
         var call = new Job.ModelCall(
-                new AttemptId("e", 1), "t", "m", Purpose.DRAFT, REQUEST, null, null, false, new Job.Timing(0, 0, 0, 0));
+                new AttemptId("e", 1),
+                "t",
+                "m",
+                "m",
+                Purpose.DRAFT,
+                REQUEST,
+                null,
+                null,
+                false,
+                new Job.Timing(0, 0, 0, 0));
         var reply = new Reply(
                 Outcome.SUCCESS,
                 200,

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.hash.Hashing;
+import dev.weir.model.CircuitStatus;
 import dev.weir.model.DeadLetter;
 import dev.weir.model.Event;
 import dev.weir.model.Json;
@@ -11,6 +12,7 @@ import dev.weir.model.Result;
 import dev.weir.model.TriageCase;
 import dev.weir.policy.check.Judge;
 import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Task;
 import dev.weir.policy.config.load.ConfigException;
 import dev.weir.policy.config.load.ConfigLoader;
 import dev.weir.policy.conversation.Prompts;
@@ -57,15 +59,16 @@ public final class Rig {
     public final List<DeadLetter> deadLetters = new ArrayList<>();
     public final List<TriageCase> cases = new ArrayList<>();
     public final List<Event> events = new ArrayList<>();
+    public final List<CircuitStatus> circuits = new ArrayList<>();
     public final List<Turn.Hop> hops = new ArrayList<>();
 
     private final List<MemoryStore> stores = new ArrayList<>();
     private final List<Host> hosts = new ArrayList<>();
     private final PriorityQueue<Pending> agenda =
             new PriorityQueue<>(Comparator.comparingLong(Pending::at).thenComparingLong(Pending::order));
-    private final Deque<Says> script = new ArrayDeque<>();
+
     private final SplittableRandom random = new SplittableRandom(1);
-    private Function<Sent, Says> provider = call -> script.size() > 1 ? script.poll() : script.element();
+    private Function<Sent, Says> provider;
     private UnaryOperator<List<Long>> deliveries = delays -> delays;
     private Config config;
     private int publicBytes = Integer.MAX_VALUE;
@@ -102,9 +105,8 @@ public final class Rig {
 
     /** The replies in order. The last is repeated. */
     public Rig replying(Says... replies) {
-        script.clear();
-        script.addAll(List.of(replies));
-        return this;
+        Deque<Says> script = new ArrayDeque<>(List.of(replies));
+        return replying(call -> script.size() > 1 ? script.poll() : script.element());
     }
 
     public Rig replying(Function<Sent, Says> model) {
@@ -217,10 +219,11 @@ public final class Rig {
             post(partition, run, new RunMessage.Unanswered(job.id(), false), HOP_MS);
             return;
         }
+        Task task = config.tasks().get(job.task());
         var sent = new Sent(
                 run,
                 job,
-                Prompts.of(config.tasks().get(job.task()), Content.of(job.request()), job.purpose(), job.basis()),
+                Prompts.of(task, job.stageIn(task), Content.of(job.request()), job.purpose(), job.basis()),
                 now);
         calls.add(sent);
         Says says = provider.apply(sent);
@@ -274,6 +277,7 @@ public final class Rig {
                         case RESULTS -> results.add(Json.read(json, Result.class));
                         case DLQ -> deadLetters.add(Json.read(json, DeadLetter.class));
                         case TRIAGE -> cases.add(Json.read(json, TriageCase.class));
+                        case CIRCUITS -> circuits.add(Json.read(json, CircuitStatus.class));
                         case EVENTS -> events.add((Event) record);
                     };
         }

@@ -1,5 +1,7 @@
 package dev.weir.policy.config.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.model.Json;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.HttpSettings;
@@ -66,13 +68,20 @@ public final class ConfigLoader {
                 Catalog.read(file.require("models", "Add at least one model"), new ModelReader(providers)::read);
         Catalog<Task> tasks =
                 Catalog.read(file.require("tasks", "Add at least one task"), new TaskReader(models, schemas)::read);
+        List<String> unpriced = tasks.sound().values().stream()
+                .flatMap(task -> task.everyModel().stream())
+                .distinct()
+                .filter(name -> requireNonNull(models.sound().get(name)).price() == null)
+                .toList();
         return new Config(
                 file.get("kafka").section(ConfigLoader::kafka),
                 file.get("http").section(ConfigLoader::http),
                 file.get("limits").section(ConfigLoader::limits),
                 providers.sound(),
                 models.sound(),
-                tasks.sound());
+                tasks.sound(),
+                TenantReader.read(file.get("tenants"), unpriced),
+                null);
     }
 
     private static KafkaSettings kafka(Section kafka) {

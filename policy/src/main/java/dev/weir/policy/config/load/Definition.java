@@ -7,6 +7,8 @@ import dev.weir.policy.check.Confidence;
 import dev.weir.policy.check.Expression;
 import dev.weir.policy.check.OutputSchema;
 import dev.weir.policy.config.Model;
+import dev.weir.policy.config.Route;
+import dev.weir.policy.config.Stage;
 import dev.weir.policy.config.Template;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -20,7 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What shapes a task's answers. While its digest stays the same, a resumed run keeps the answers that it has. */
 record Definition(
-        List<Model> chain,
+        List<Model> called,
+        List<Stage> stages,
+        List<Route> routes,
         @Nullable String system,
         Template prompt,
         Checks checks,
@@ -38,7 +42,11 @@ record Definition(
         Confidence confidence = checks.confidence();
         OutputSchema schema = checks.schema();
         List<?> parts = Arrays.asList(
-                chain.stream().map(Definition::model).toList(),
+                called.stream().map(Definition::model).distinct().toList(),
+                chain(stages),
+                routes.stream()
+                        .map(route -> Arrays.asList(code(route.when()), chain(route.stages())))
+                        .toList(),
                 prose(system),
                 prose(prompt.canonical()),
                 schema == null ? null : json(schema.text().tree()),
@@ -60,6 +68,17 @@ record Definition(
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("every JDK has SHA-256", e);
         }
+    }
+
+    /** Names and weights are left out, so that another key in a pool changes nothing. */
+    private static List<?> chain(List<Stage> stages) {
+        return stages.stream()
+                .map(stage -> Arrays.asList(
+                        prose(stage.system()),
+                        stage.prompt() == null ? null : prose(stage.prompt().canonical()),
+                        stage.maxInputChars(),
+                        stage.simplified()))
+                .toList();
     }
 
     private static List<?> model(Model model) {

@@ -26,8 +26,18 @@ record ModelReader(Catalog<Provider> providers) {
                 : null;
         Duration timeout = model.get("timeout").positiveDuration().orElse(DEFAULT_TIMEOUT);
         Parameters parameters = Parameters.read(model);
-        return provider.map(found ->
-                new Model(name, found, id, price, timeout, parameters.maxOutputTokens(), parameters.passedThrough()));
+        Model.Allowed limits = model.get("limits").section(ModelReader::limits);
+        Model.Breaker circuit = model.get("circuit").section(ModelReader::circuit);
+        return provider.map(found -> new Model(
+                name,
+                found,
+                id,
+                price,
+                timeout,
+                parameters.maxOutputTokens(),
+                parameters.passedThrough(),
+                limits,
+                circuit));
     }
 
     private Optional<Provider> provider(Section model) {
@@ -43,5 +53,21 @@ record ModelReader(Catalog<Provider> providers) {
         Optional<BigDecimal> output = price.require("output", PRICE_UNIT).decimal(0, HIGHEST_PRICE);
         Optional<BigDecimal> cached = price.get("cached_input").decimal(0, HIGHEST_PRICE);
         return input.flatMap(in -> output.map(out -> new Price(in, out, cached.orElse(in))));
+    }
+
+    private static Model.Allowed limits(Section limits) {
+        return new Model.Allowed(
+                limits.get("requests_per_minute").integer(1, Integer.MAX_VALUE).orElse(null),
+                limits.get("tokens_per_minute").integer(1, Integer.MAX_VALUE).orElse(null),
+                limits.get("concurrency").integer(1, Integer.MAX_VALUE).orElse(null));
+    }
+
+    private static Model.Breaker circuit(Section circuit) {
+        Model.Breaker usual = Model.Breaker.DEFAULT;
+        return new Model.Breaker(
+                circuit.get("failures").integer(1, 1_000_000).orElse(usual.failures()),
+                circuit.get("window").positiveDuration().orElse(usual.window()),
+                circuit.get("probe_after").positiveDuration().orElse(usual.probeAfter()),
+                circuit.get("reopen_for").positiveDuration().orElse(usual.reopenFor()));
     }
 }

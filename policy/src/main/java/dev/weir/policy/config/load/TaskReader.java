@@ -1,16 +1,19 @@
 package dev.weir.policy.config.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.model.JsonText;
 import dev.weir.model.Outcome;
 import dev.weir.policy.check.Checks;
 import dev.weir.policy.check.OutputSchema;
 import dev.weir.policy.config.Model;
 import dev.weir.policy.config.Retry;
+import dev.weir.policy.config.Route;
+import dev.weir.policy.config.Stage;
 import dev.weir.policy.config.Task;
 import dev.weir.policy.config.Template;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -23,11 +26,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the entries of {@code tasks}. */
 record TaskReader(Catalog<Model> models, SchemaReader schemas) {
-    private static final int MOST_STAGES = 3;
-    private static final String NAME_A_MODEL = "Name an entry of models";
-
     Optional<Task> read(String name, Section task) {
-        List<Model> chain = chain(task.require("models", NAME_A_MODEL));
+        var chains = new ChainReader(models, task.get("schema").isPresent());
+        List<Stage> stages = chains.chain(task);
+        List<Route> routes = chains.routes(task.get("routes"));
+        List<Model> chain = Stream.concat(stages.stream(), routes.stream().flatMap(route -> route.stages().stream()))
+                .flatMap(stage -> stage.pool().keySet().stream())
+                .map(model -> requireNonNull(models.sound().get(model)))
+                .toList();
         Optional<Definition.Critic> critic = task.get("critic").optionalSection(this::critic);
         Optional<Model> repair = task.get("repair").optionalSection(this::model);
         String system =
@@ -40,7 +46,8 @@ record TaskReader(Catalog<Model> models, SchemaReader schemas) {
                 .toList();
         return Optional.of(new Task(
                 name,
-                chain.stream().map(Model::name).toList(),
+                stages,
+                routes,
                 system,
                 prompt,
                 task.get("prompt_version").text().orElse(null),
@@ -54,33 +61,29 @@ record TaskReader(Catalog<Model> models, SchemaReader schemas) {
                 task.get("retry").section(TaskReader::retry),
                 caps(task, called),
                 task.get("on_unavailable").choice(Task.OnUnavailable.class).orElse(Task.OnUnavailable.FALLBACK),
+                task.get("cache")
+                        .optionalSection(cache ->
+                                cache.require("ttl", "Give a time, such as 15m").positiveDuration())
+                        .orElse(null),
                 task.get("degrade")
                         .optionalSection(degrade -> degrade(degrade, checks.schema()))
                         .orElse(null),
                 onOutcome(task.get("on_outcome"), task.get("degrade").isPresent()),
-                new Definition(chain, system, prompt, checks, critic.orElse(null), repair.orElse(null), parameters)
+                new Definition(
+                                chain,
+                                stages,
+                                routes,
+                                system,
+                                prompt,
+                                checks,
+                                critic.orElse(null),
+                                repair.orElse(null),
+                                parameters)
                         .digest()));
     }
 
-    private List<Model> chain(Setting setting) {
-        List<Setting> stages = setting.items();
-        if (setting.isPresent() && (stages.isEmpty() || stages.size() > MOST_STAGES)) {
-            setting.reject("has " + stages.size() + " models. List from 1 to " + MOST_STAGES);
-        }
-        List<Model> chain = new ArrayList<>();
-        for (Setting stage : stages) {
-            Optional<Model> model =
-                    stage.isPresent() ? models.find(stage, "model") : stage.reject("is empty. " + NAME_A_MODEL);
-            if (model.filter(chain::contains).isPresent()) {
-                stage.reject("repeats a model. List it once, and use retry.max_attempts to try it again");
-            }
-            model.ifPresent(chain::add);
-        }
-        return chain;
-    }
-
     private Optional<Model> model(Section owner) {
-        return models.find(owner.require("model", NAME_A_MODEL), "model");
+        return models.find(owner.require("model", ChainReader.NAME_A_MODEL), "model");
     }
 
     private Optional<Definition.Critic> critic(Section critic) {
@@ -88,7 +91,7 @@ record TaskReader(Catalog<Model> models, SchemaReader schemas) {
         return model(critic).map(model -> new Definition.Critic(model, instructions));
     }
 
-    private static Template prompt(String source) {
+    static Template prompt(String source) {
         if (source.isBlank()) {
             throw new IllegalArgumentException("it is blank. Leave it out to send the input as it is");
         }
@@ -120,9 +123,7 @@ record TaskReader(Catalog<Model> models, SchemaReader schemas) {
                 .map(Model::name)
                 .distinct()
                 .toList();
-        if (maxCost.isPresent() && !unpriced.isEmpty()) {
-            maxCost.reject("cannot be kept without prices. Add a price to: " + String.join(", ", unpriced));
-        }
+        requirePrices(maxCost, unpriced);
         return new Task.Caps(
                 task.get("max_corrections").integer(0, 100).orElse(2),
                 task.get("max_calls").integer(1, 1000).orElse(12),
@@ -134,6 +135,12 @@ record TaskReader(Catalog<Model> models, SchemaReader schemas) {
                 maxCost.decimal(0, 1_000_000).orElse(null));
     }
 
+    static void requirePrices(Setting cap, List<String> unpriced) {
+        if (cap.isPresent() && !unpriced.isEmpty()) {
+            cap.reject("cannot be kept without prices. Add a price to: " + String.join(", ", unpriced));
+        }
+    }
+
     private static Optional<Task.Degrade> degrade(Section degrade, @Nullable OutputSchema schema) {
         Optional<JsonText> output = degrade.get("output").json().map(JsonText::of);
         if (schema != null && output.isPresent()) {
@@ -143,7 +150,9 @@ record TaskReader(Catalog<Model> models, SchemaReader schemas) {
                             .reject("does not fit the schema: " + error + ". Correct it, or set it to null"));
         }
         return Optional.of(new Task.Degrade(
-                output.orElse(null), degrade.get("message").text().orElse(null)));
+                degrade.get("cache_ttl").positiveDuration().orElse(null),
+                output.orElse(null),
+                degrade.get("message").text().orElse(null)));
     }
 
     private static Map<Outcome, Task.Choice> onOutcome(Setting setting, boolean canDegrade) {

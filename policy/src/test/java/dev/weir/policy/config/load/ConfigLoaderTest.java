@@ -9,6 +9,7 @@ import dev.weir.policy.config.KafkaSettings;
 import dev.weir.policy.config.Limits;
 import dev.weir.policy.config.Model;
 import dev.weir.policy.config.Retry;
+import dev.weir.policy.config.Stage;
 import dev.weir.policy.config.Task;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -89,7 +90,7 @@ class ConfigLoaderTest {
         assertThat(config.http()).isEqualTo(new HttpSettings("::1", 81));
         assertThat(config.limits().maxBytes()).isEqualTo(3 << 19);
         Task task = config.tasks().get("second");
-        assertThat(task.models()).containsExactly("large");
+        assertThat(task.stages()).containsExactly(Stage.of("large"));
         assertThat(task.system()).isEqualTo("a\nb: [c ${KEY}");
         assertThat(task.caps().maxWait()).hasMinutes(90);
         assertThat(task.maxOutputTokens()).isEqualTo(50);

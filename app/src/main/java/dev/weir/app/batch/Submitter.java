@@ -1,0 +1,106 @@
+package dev.weir.app.batch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.app.CannotRun;
+import dev.weir.client.Cluster;
+import dev.weir.client.Topic;
+import dev.weir.model.FailureReason;
+import dev.weir.model.Result;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Task;
+import dev.weir.policy.host.Codec;
+import dev.weir.policy.machine.Header;
+import dev.weir.policy.protocol.RunMessage;
+import dev.weir.policy.request.Intake;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** Puts a plan's rows into the pipeline and takes them out again, with the journal kept in step. */
+final class Submitter implements AutoCloseable {
+    private final Config config;
+    private final Plan plan;
+    private final Journal journal;
+    private final Cluster cluster;
+    private final CompletableFuture<CannotRun> failure;
+    private final Producer<byte[], byte[]> producer;
+
+    /** The tries that an earlier run left in the pipeline, and that this one still wants. */
+    private final Map<String, Journal.Pending> carriedOver = new HashMap<>();
+
+    Submitter(Config config, Plan plan, Journal journal, Cluster cluster, CompletableFuture<CannotRun> failure) {
+        this.config = config;
+        this.plan = plan;
+        this.journal = journal;
+        this.cluster = cluster;
+        this.failure = failure;
+        this.producer = cluster.producer(Map.of());
+    }
+
+    /** Cancels what an earlier run left and nobody asks for now, which would otherwise be paid for. */
+    void takeOver() {
+        for (Journal.Pending pending : journal.pending()) {
+            if (plan.indexOf(pending.identity()) != null) {
+                carriedOver.put(pending.identity(), pending);
+                continue;
+            }
+            cancel(pending);
+            Task task = config.tasks().get(pending.task());
+            if (task == null || !task.definition().equals(pending.definition())) {
+                journal.disown(pending.identity());
+            }
+        }
+        producer.flush();
+    }
+
+    /** Gives the size of the request. */
+    int submit(long index) {
+        Plan.Entry entry = plan.entry(index);
+        byte[] key = journal.submit(entry, requireNonNull(config.tasks().get(entry.task())), config.runAccount())
+                .getBytes(UTF_8);
+        var record = new ProducerRecord<>(cluster.name(Topic.REQUESTS), key, plan.request(index));
+        Header defaultId = Intake.defaultId(entry.requestId());
+        record.headers().add(Intake.IDENTITY_HEADER, key).add(defaultId.name(), defaultId.value());
+        send(record);
+        return record.value().length;
+    }
+
+    /** Throws a result away if it only says that the row's deadline passed between two runs. */
+    boolean discards(String identity, Result result) {
+        Journal.Pending pending = carriedOver.remove(identity);
+        if (pending == null || result.failureReason() != FailureReason.DEADLINE_EXCEEDED) {
+            return false;
+        }
+        if (!result.isFinal()) {
+            cancel(pending);
+        }
+        journal.disown(identity);
+        return true;
+    }
+
+    @Override
+    public void close() {
+        producer.close(Duration.ofSeconds(5));
+    }
+
+    private void cancel(Journal.Pending pending) {
+        var cancel =
+                new RunMessage.Command(UUID.randomUUID().toString(), RunMessage.Action.CANCEL, "weir run", null, null);
+        byte[] key = Intake.key(pending.tenantId(), pending.key()).getBytes(UTF_8);
+        send(new ProducerRecord<>(cluster.name(Topic.COMMANDS), key, Codec.encode(cancel)));
+    }
+
+    private void send(ProducerRecord<byte[], byte[]> record) {
+        var unused = producer.send(record, (stored, fault) -> {
+            if (fault != null) {
+                failure.complete(CannotRun.of("Kafka did not take a record for " + record.topic(), fault));
+            }
+        });
+    }
+}

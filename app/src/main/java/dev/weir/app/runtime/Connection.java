@@ -1,0 +1,170 @@
+package dev.weir.app.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import dev.weir.app.CannotRun;
+import dev.weir.client.Cluster;
+import dev.weir.client.Layout;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.config.KafkaSettings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.SaslConfigs;
+import org.apache.kafka.common.config.types.Password;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.security.JaasContext;
+import org.jspecify.annotations.Nullable;
+
+/** The way to a pipeline's topics, on the configured broker or on the embedded one of a data folder. */
+public final class Connection implements AutoCloseable {
+    private static final String ADDRESS_FILE = "broker-address";
+
+    private final Closer closer = new Closer();
+    private final Cluster cluster;
+    private final Admin admin;
+    private final Layout layout;
+
+    private Connection(Config config, Function<Closer, String> broker) {
+        try {
+            this.cluster = cluster(config, broker.apply(closer));
+            this.admin = cluster.admin();
+            closer.add(() -> admin.close(Duration.ZERO));
+            this.layout = provideTopics(config.kafka());
+        } catch (RuntimeException e) {
+            closer.close();
+            throw e instanceof KafkaException ? CannotRun.of("Cannot use Kafka", e) : e;
+        }
+    }
+
+    /** For the process that holds the data folder. Port 0 takes a free one. */
+    static Connection owning(Config config, DataDir dataDir, int embeddedPort) {
+        String servers = config.kafka().bootstrapServers();
+        return new Connection(config, closer -> servers != null ? servers : startBroker(dataDir, embeddedPort, closer));
+    }
+
+    /** For a command that works beside a running instance, or starts the folder's broker if there is none. */
+    public static Connection visiting(Config config, Path folder) {
+        String servers = config.kafka().bootstrapServers();
+        return new Connection(config, closer -> {
+            if (servers != null) {
+                return servers;
+            }
+            if (Files.notExists(folder)) {
+                throw new CannotRun("No pipeline has run in " + folder + ". Name its folder with --data-dir.");
+            }
+            return DataDir.tryClaim(folder)
+                    .map(dataDir -> startBroker(closer.add(dataDir), 0, closer))
+                    .orElseGet(() -> address(folder));
+        });
+    }
+
+    public static Cluster cluster(Config config, String bootstrapServers) {
+        KafkaSettings kafka = config.kafka();
+        checkLogin(kafka.properties().get(SaslConfigs.SASL_JAAS_CONFIG));
+        return new Cluster(
+                bootstrapServers,
+                kafka.topicPrefix(),
+                kafka.properties(),
+                config.limits().recordBytes());
+    }
+
+    /** The client ids of the instances that are running on these topics. */
+    public List<String> instances(String applicationId) {
+        try {
+            return requireNonNull(admin.describeConsumerGroups(List.of(applicationId))
+                            .describedGroups()
+                            .get(applicationId))
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join()
+                    .members()
+                    .stream()
+                    .map(MemberDescription::clientId)
+                    .toList();
+        } catch (CompletionException e) {
+            if (Throwables.getRootCause(e) instanceof GroupIdNotFoundException) {
+                return List.of();
+            }
+            throw CannotRun.of("Cannot read the group " + applicationId, e);
+        }
+    }
+
+    public Cluster cluster() {
+        return cluster;
+    }
+
+    public Admin admin() {
+        return admin;
+    }
+
+    public Layout layout() {
+        return layout;
+    }
+
+    @Override
+    public void close() {
+        closer.close();
+    }
+
+    private static String startBroker(DataDir dataDir, int port, Closer closer) {
+        Path file = dataDir.resolve(ADDRESS_FILE);
+        try {
+            Files.deleteIfExists(file);
+            String servers = closer.add(EmbeddedBroker.start(dataDir.resolve("kafka"), port))
+                    .bootstrapServers();
+            Files.writeString(file, servers);
+            closer.add(() -> Files.deleteIfExists(file));
+            return servers;
+        } catch (IOException e) {
+            throw CannotRun.of("Cannot write " + file, e);
+        }
+    }
+
+    private static String address(Path folder) {
+        try {
+            return Files.readString(folder.resolve(ADDRESS_FILE));
+        } catch (IOException e) {
+            throw new CannotRun("The broker in " + folder + " is starting or stopping. Try again in a moment.", e);
+        }
+    }
+
+    private Layout provideTopics(KafkaSettings kafka) {
+        try {
+            return Layout.provide(cluster, admin, kafka.partitions(), kafka.replicationFactor());
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof TimeoutException
+                    ? new CannotRun("No Kafka broker answers at " + cluster + ". Check kafka.bootstrap_servers.", e)
+                    : CannotRun.of("Cannot set up the topics at " + cluster, e);
+        } catch (IllegalStateException e) {
+            throw CannotRun.of("Cannot use the topics at " + cluster, e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CannotRun("Interrupted.", e);
+        }
+    }
+
+    /** Kafka's own complaint quotes the word at fault, which is often a password, so it is not even kept as a cause. */
+    private static void checkLogin(@Nullable String jaas) {
+        if (jaas == null) {
+            return;
+        }
+        try {
+            JaasContext.loadClientContext(Map.of(SaslConfigs.SASL_JAAS_CONFIG, new Password(jaas)));
+        } catch (IllegalArgumentException | KafkaException quotesASecret) {
+            throw new CannotRun("Kafka does not accept sasl.jaas.config in kafka.properties. Its form is: "
+                    + "LOGIN_MODULE required username=\"NAME\" password=\"PASSWORD\";");
+        }
+    }
+}

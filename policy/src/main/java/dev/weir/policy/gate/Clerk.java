@@ -1,0 +1,238 @@
+package dev.weir.policy.gate;
+
+import dev.weir.model.Outcome;
+import dev.weir.policy.conversation.Usage;
+import dev.weir.policy.gate.Line.Queued;
+import dev.weir.policy.machine.Machine;
+import dev.weir.policy.machine.Rows;
+import dev.weir.policy.machine.Turn;
+import dev.weir.policy.protocol.DeskMessage;
+import dev.weir.policy.protocol.DeskMessage.Lease;
+import dev.weir.policy.protocol.DeskMessage.Outlook;
+import dev.weir.policy.protocol.DeskMessage.Release;
+import dev.weir.policy.protocol.DeskMessage.Ticket;
+import dev.weir.policy.protocol.GateMessage;
+import dev.weir.policy.protocol.News;
+import dev.weir.policy.protocol.News.Cohort;
+import dev.weir.policy.protocol.News.Permits;
+import dev.weir.policy.protocol.Permit;
+import dev.weir.policy.protocol.RunMessage;
+import dev.weir.policy.protocol.Symptom;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One turn at a desk. It takes the desk apart, works on the parts, and gives back a new desk. */
+final class Clerk implements DeskMessage.Handler<Desk> {
+    private static final long REPORT_EVERY_MS = 40;
+    private static final int SWEEP_PER_TURN = 200;
+
+    /** A shorter pause is not worth a walk through the whole queue. */
+    private static final long PAUSE_WORTH_A_SWEEP_MS = 5_000;
+
+    private final Desk before;
+    private final Turn turn;
+    private final Rows rows;
+    private Outlook outlook;
+    private int spare;
+    private @Nullable Integer quotaEpoch;
+    private Line line;
+    private @Nullable String sweepFrom;
+    private News news;
+
+    Clerk(Desk desk, Turn turn) {
+        this.before = desk;
+        this.turn = turn;
+        this.rows = turn.rows();
+        this.outlook = desk.outlook();
+        this.spare = desk.spare();
+        this.quotaEpoch = desk.quotaEpoch();
+        this.line = desk.line();
+        this.sweepFrom = desk.sweepFrom();
+        this.news = desk.news();
+    }
+
+    @Override
+    public Desk acquire(Ticket ticket) {
+        news = news.withArrival();
+        Optional<Outcome> refusal = refusal(ticket, line.ahead(ticket, rows));
+        if (refusal.isPresent()) {
+            refuse(ticket, refusal.get());
+        } else if (spare > 0 && line.isEmpty()) {
+            grantSpare(ticket);
+        } else {
+            line = line.add(ticket, rows);
+        }
+        return done(before.line().isEmpty() && !line.isEmpty());
+    }
+
+    @Override
+    public Desk withdraw(DeskMessage.Withdraw withdraw) {
+        line.find(withdraw.run(), rows).ifPresent(queued -> line = line.remove(queued, rows));
+        return done(false);
+    }
+
+    @Override
+    public Desk release(Release release) {
+        Permit permit = release.permit();
+        Symptom symptom = release.symptom();
+        Usage usage = release.usage();
+        boolean mayHaveRun = symptom == Symptom.ALIVE || symptom == Symptom.UNKNOWN || symptom == Symptom.FAULT;
+        long used = usage != null ? usage.total() : mayHaveRun ? permit.charged() : 0;
+        news = news.with(new Permits(0, 0, 0, 0, 1, used - permit.charged()))
+                .with(
+                        usage == null
+                                ? new News.Answers(symptom == Symptom.ALIVE ? 1 : 0, 0, 0, 0, 0, release.limits())
+                                : new News.Answers(
+                                        symptom == Symptom.ALIVE ? 1 : 0,
+                                        1,
+                                        release.latencyMs(),
+                                        permit.estimate(),
+                                        used,
+                                        release.limits()));
+        if (symptom != Symptom.ALIVE) {
+            boolean unjudged = symptom == Symptom.UNUSED || symptom == Symptom.UNKNOWN;
+            news = news.with(new Cohort(
+                    Cohort.of(permit.notBefore()),
+                    unjudged ? -1 : 0,
+                    symptom == Symptom.FAULT ? 1 : 0,
+                    symptom == Symptom.RATE_LIMITED ? 1 : 0));
+        }
+        boolean complaint = symptom == Symptom.RATE_LIMITED || symptom == Symptom.QUOTA || release.waitMs() > 0;
+        if (permit.probe() || complaint) {
+            news = news.with(new News.Signal(
+                    symptom,
+                    permit.probe(),
+                    permit.epoch(),
+                    permit.notBefore(),
+                    release.waitMs(),
+                    turn.now() + release.waitMs()));
+        }
+        if (symptom == Symptom.QUOTA && permit.epoch() == outlook.epoch()) {
+            quotaEpoch = permit.epoch();
+            returnSpare();
+        }
+        return done(before.news().signals().isEmpty() && !news.signals().isEmpty());
+    }
+
+    @Override
+    public Desk leased(Lease lease) {
+        boolean newlyPaused =
+                lease.outlook().pausedUntil() > Math.max(outlook.pausedUntil(), turn.now() + PAUSE_WORTH_A_SWEEP_MS);
+        boolean lowerLimit = lease.outlook().tokenLimit() < outlook.tokenLimit();
+        outlook = lease.outlook();
+        if (lowerLimit) {
+            beginSweep();
+        }
+        spare += lease.spare();
+        if (lease.recall() || metQuota()) {
+            returnSpare();
+        }
+        List<Queued> served = metQuota() ? List.of() : line.first(lease.slots().size() + spare, rows);
+        for (int index = 0; index < served.size(); index++) {
+            Ticket ticket = served.get(index).ticket();
+            line = line.serve(served.get(index), rows);
+            if (index < lease.slots().size()) {
+                long charged = grant(ticket, lease.slots().get(index), lease.probe());
+                news = news.with(new Permits(1, 0, 0, 0, 0, charged - lease.tokensPerSlot()));
+            } else {
+                grantSpare(ticket);
+            }
+        }
+        int unused = Math.max(0, lease.slots().size() - served.size());
+        news = news.with(new Permits(0, unused, 0, 0, 0, -unused * lease.tokensPerSlot()));
+        if (lease.probe() && unused > 0) {
+            news = news.with(new News.Signal(Symptom.UNUSED, true, outlook.epoch(), turn.now(), 0, 0));
+        }
+        if (newlyPaused || turn.now() < outlook.shutUntil()) {
+            beginSweep();
+        }
+        return done(false);
+    }
+
+    Desk woken() {
+        sweep();
+        return done(false);
+    }
+
+    /** Why a ticket should look elsewhere, with {@code ahead} tickets of its own lane before it. */
+    private Optional<Outcome> refusal(Ticket ticket, int ahead) {
+        if (ticket.patient()) {
+            return Optional.empty();
+        }
+        if (ticket.inputTokens() > outlook.tokenLimit()) {
+            return Optional.of(Outcome.CONTEXT_OVERFLOW);
+        }
+        if (metQuota() || turn.now() < outlook.shutUntil()) {
+            return Optional.of(metQuota() ? Outcome.QUOTA : outlook.cause());
+        }
+        double startsAt = Math.max(turn.now(), outlook.pausedUntil()) + ahead * outlook.msPerTicket();
+        return startsAt >= ticket.deadline() ? Optional.of(Outcome.RATE_LIMIT) : Optional.empty();
+    }
+
+    private void beginSweep() {
+        sweepFrom = Rows.ordered(line.head());
+        sweep();
+    }
+
+    private void sweep() {
+        if (sweepFrom == null || line.refusable() == 0) {
+            sweepFrom = null;
+            return;
+        }
+        List<Queued> some = line.from(sweepFrom, SWEEP_PER_TURN, rows);
+        sweepFrom = some.size() < SWEEP_PER_TURN
+                ? null
+                : some.get(SWEEP_PER_TURN - 1).place() + '\0';
+        for (Queued queued : some) {
+            refusal(queued.ticket(), 0).ifPresent(cause -> {
+                line = line.remove(queued, rows);
+                refuse(queued.ticket(), cause);
+            });
+        }
+    }
+
+    private void grantSpare(Ticket ticket) {
+        spare--;
+        long charged = grant(ticket, turn.now(), false);
+        news = news.with(new Permits(0, 0, 1, 0, 0, charged));
+    }
+
+    /** Gives the tokens that the call is expected to take. */
+    private long grant(Ticket ticket, long at, boolean probe) {
+        long charged = Math.round(ticket.tokens() * outlook.tokensPerEstimate());
+        // The grace doubles with each miss, so that lag or clock skew delays a call and cannot bar it for good.
+        long startBy = Math.max(at, turn.now()) + (outlook.graceMs() << Math.min(ticket.misses(), 16));
+        var permit = new Permit(turn.key(), at, startBy, outlook.epoch(), probe, ticket.tokens(), charged);
+        turn.tell(ticket.run(), new RunMessage.Granted(ticket.id(), permit));
+        news = news.with(new Cohort(Cohort.of(at), 1, 0, 0));
+        return charged;
+    }
+
+    private void refuse(Ticket ticket, Outcome cause) {
+        turn.tell(ticket.run(), new RunMessage.Refused(ticket.id(), turn.key(), cause));
+    }
+
+    private void returnSpare() {
+        news = news.with(new Permits(0, 0, 0, spare, 0, 0));
+        spare = 0;
+    }
+
+    private boolean metQuota() {
+        return quotaEpoch != null && quotaEpoch == outlook.epoch();
+    }
+
+    /** Reports at once if the news is {@code urgent} or the last report is old, and else sets a time to. */
+    private Desk done(boolean urgent) {
+        boolean hasNews = before.reportAt() != Machine.NEVER
+                || !news.equals(News.NONE)
+                || !line.waiting().equals(before.line().waiting());
+        long due = before.reportedAt() + REPORT_EVERY_MS;
+        if (hasNews && (urgent || turn.now() >= due || turn.now() < before.reportedAt())) {
+            turn.send(Turn.Hop.GATE, turn.key(), new GateMessage.Report(turn.partition(), line.waiting(), news));
+            return new Desk(outlook, spare, quotaEpoch, line, sweepFrom, News.NONE, turn.now(), Machine.NEVER);
+        }
+        return new Desk(
+                outlook, spare, quotaEpoch, line, sweepFrom, news, before.reportedAt(), hasNews ? due : Machine.NEVER);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.weir.policy.gate;
+
+import dev.weir.policy.machine.Stored;
+import java.util.List;
+
+/**
+ * What the fleet knows of one model.
+ *
+ * @param next the seat whose turn it is
+ * @param announcedAt when it last said that work is waiting
+ */
+public record Gate(
+        Circuit circuit,
+        Pulse pulse,
+        Pace pace,
+        Demand demand,
+        Meter meter,
+        List<Seat> seats,
+        int next,
+        long announcedAt,
+        long wakeAt)
+        implements Stored {
+
+    int waiting() {
+        return seats.stream().mapToInt(seat -> seat.waiting().tickets()).sum();
+    }
+
+    int running() {
+        return seats.stream().mapToInt(Seat::running).sum();
+    }
+
+    Gate with(Circuit other, Pulse otherPulse, Pace otherPace) {
+        return new Gate(other, otherPulse, otherPace, demand, meter, seats, next, announcedAt, wakeAt);
+    }
+}

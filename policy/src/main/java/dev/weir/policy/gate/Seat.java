@@ -1,0 +1,58 @@
+package dev.weir.policy.gate;
+
+import dev.weir.policy.protocol.DeskMessage;
+import dev.weir.policy.protocol.GateMessage;
+import dev.weir.policy.protocol.GateMessage.Waiting;
+import dev.weir.policy.protocol.News;
+
+/**
+ * The gate's account of one desk.
+ *
+ * @param slots leased, and not yet reported as taken or returned
+ * @param recalled whether its spare permits have been called back
+ * @param told what it last heard of the circuit and of a pause, as does {@code toldPause}
+ */
+public record Seat(
+        int partition, Waiting waiting, int slots, int spare, int running, boolean recalled, int told, long toldPause) {
+    static Seat of(int partition) {
+        return new Seat(partition, Waiting.NOBODY, 0, 0, 0, false, -1, 0);
+    }
+
+    Seat with(GateMessage.Report report) {
+        News.Permits moved = report.news().permits();
+        return new Seat(
+                partition,
+                report.waiting(),
+                slots - moved.slotsTaken() - moved.slotsReturned(),
+                spare - moved.spareTaken() - moved.spareReturned(),
+                running + moved.taken() - moved.released(),
+                recalled,
+                told,
+                toldPause);
+    }
+
+    Seat with(DeskMessage.Lease lease) {
+        return new Seat(
+                partition,
+                waiting,
+                slots + lease.slots().size(),
+                spare + lease.spare(),
+                running,
+                lease.recall() || (recalled && lease.spare() == 0),
+                lease.outlook().epoch(),
+                lease.outlook().pausedUntil());
+    }
+
+    /** Tickets for which no slot is on its way. */
+    int unserved() {
+        return Math.max(0, waiting.tickets() - slots);
+    }
+
+    int permitsOut() {
+        return slots + spare + running;
+    }
+
+    long tokensPerTicket() {
+        return waiting.tokens() / Math.max(1, waiting.tickets());
+    }
+}

@@ -1,0 +1,29 @@
+package dev.weir.policy.money;
+
+import dev.weir.policy.machine.Machine;
+import dev.weir.policy.machine.Stored;
+
+/**
+ * What one budget has used in the period that ends at {@code period}.
+ *
+ * @param waiters requests that fit the budget and are short only through what is held for others
+ * @param head the number of the first of them
+ */
+public record Account(long period, long spent, long held, int waiters, long head, long wakeAt) implements Stored {
+    static final Account NEW = new Account(0, 0, 0, 0, 0, Machine.NEVER);
+
+    /** What was held in an earlier period is settled there, and so no longer counts. */
+    Account in(long current) {
+        return current > period || (period == Machine.NEVER && current != period)
+                ? new Account(current, 0, 0, waiters, head, wakeAt)
+                : this;
+    }
+
+    Account plus(long moreSpent, long moreHeld) {
+        return new Account(period, spent + moreSpent, held + moreHeld, waiters, head, wakeAt);
+    }
+
+    Account queue(int nowWaiting, long nowHead, long nextWake) {
+        return new Account(period, spent, held, nowWaiting, nowHead, nowWaiting == 0 ? Machine.NEVER : nextWake);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.weir.policy.protocol;
+
+import dev.weir.policy.machine.Message;
+
+/** What an account takes. Its key is the account's name. */
+public sealed interface BudgetMessage extends Message {
+    <T> T accept(Handler<T> handler);
+
+    interface Handler<T> {
+        T reserve(Reserve reserve);
+
+        T settle(Settle settle);
+    }
+
+    /** Asks for a call's worst case: {@code most} at its full output cap, {@code least} at the lowest useful one. */
+    record Reserve(String run, AttemptId id, long least, long most) implements BudgetMessage {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.reserve(this);
+        }
+    }
+
+    /** Ends a hold, once. */
+    record Settle(Hold hold, long cost) implements BudgetMessage {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.settle(this);
+        }
+    }
+
+    /** Money that is set aside, in the period that ends at {@code period}. */
+    record Hold(String account, long period, long amount) {}
+}
