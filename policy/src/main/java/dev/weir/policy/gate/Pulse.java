@@ -67,10 +67,11 @@ public record Pulse(
             if (reported.faults() == 0 || reported.at() < since) {
                 continue;
             }
-            Cohort sample = sample(reported.at(), windowStart);
+            Cohort sample = sample(reported.at(), windowStart, Math.max(SAMPLE, Math.ceil(settings.failures() / BULK)));
             boolean bulk = sample.faults() >= settings.failures() && sample.faults() >= BULK * sample.started();
             // A fault that took so long that its cohort is gone had time to be overtaken by any answer.
-            boolean inARow = streak >= settings.failures() && (running == 0 || sample.started() == 0);
+            boolean inARow = streak >= settings.failures()
+                    && (running == 0 || sample.started() == 0 || allFailed(reported.at(), settings.failures()));
             if (bulk || inARow) {
                 return true;
             }
@@ -85,9 +86,19 @@ public record Pulse(
 
     /** The last calls that started up to a time. */
     Cohort sample(long upTo, long notBefore) {
+        return sample(upTo, notBefore, SAMPLE);
+    }
+
+    /** Whether so many calls up to a time have all failed, as far back as cohorts are kept. */
+    private boolean allFailed(long upTo, int calls) {
+        Cohort last = sample(upTo, 0, calls);
+        return last.faults() >= last.started() && (last.started() >= calls || cohorts.size() == COHORTS_KEPT);
+    }
+
+    private Cohort sample(long upTo, long notBefore, double calls) {
         var sum = new Cohort(upTo, 0, 0, 0);
         for (Cohort cohort : Lists.reverse(cohorts)) {
-            if (cohort.at() < notBefore || sum.started() >= SAMPLE) {
+            if (cohort.at() < notBefore || sum.started() >= calls) {
                 break;
             }
             sum = cohort.at() <= upTo ? sum.plus(cohort) : sum;

@@ -183,4 +183,29 @@ class CircuitTest {
 
         assertThat(fleet.rig.results).hasSize(10).allMatch(result -> "other".equals(result.model()));
     }
+
+    @Test
+    void fiveTimeoutsInARowOpenItThoughALaterCallIsAlwaysRunning() {
+        var fleet = new Fleet("timeout: 30s", "models: m, retry: {max_attempts: 1}");
+        fleet.rig.replying(Says.nothing());
+        for (int request = 0; request < 10; request++) {
+            fleet.submit(1, "");
+            fleet.pass(20);
+        }
+
+        assertThat(fleet.circuit()).startsWith("open");
+        assertThat(fleet.calls("m", 0, 135)).hasSize(6);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {30, 100})
+    void itOpensOnMoreFailuresThanTheUsualSampleHolds(int failures) {
+        var fleet = new Fleet("circuit: {failures: " + failures + "}", "models: m, retry: {max_attempts: 1}");
+        fleet.rig.replying(DOWN.after(500));
+        fleet.stream(10, 20);
+        fleet.pass(20);
+
+        assertThat(fleet.circuit()).containsExactly("open");
+        assertThat(fleet.rig.calls).hasSizeBetween(failures, failures + 10);
+    }
 }
