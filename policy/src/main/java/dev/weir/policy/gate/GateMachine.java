@@ -72,7 +72,8 @@ public final class GateMachine implements Machine<Gate, GateMessage> {
                 if (command.open()) {
                     return move(gate, circuit.opened(Cause.MANUAL, turn.now(), NEVER), turn.now());
                 }
-                return circuit.isClosed() ? gate : move(gate, circuit.closed(turn.now()), turn.now());
+                Gate resumed = gate.with(circuit, gate.pulse(), gate.pace().unpaused(turn.now()));
+                return circuit.isClosed() ? resumed : move(resumed, circuit.closed(turn.now()), turn.now());
             }
         });
         return answer(gate, informed, rules, turn);

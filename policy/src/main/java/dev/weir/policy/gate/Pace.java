@@ -66,6 +66,11 @@ public record Pace(double rate, Mode mode, long since, long pausedUntil, Limit l
         return new Pace(stated, Mode.EXPLORING, since, pausedUntil, Limit.NONE, grownAt);
     }
 
+    /** For a person who knows that the wait which the provider asked for is over. */
+    Pace unpaused(long now) {
+        return new Pace(rate, mode, Math.min(since, now), Math.min(pausedUntil, now), limit, grownAt);
+    }
+
     Pace recovering(Demand demand, int waiting, long now) {
         double start = Math.min(rate, Math.max(TRICKLE, wanted(demand, waiting) / 16));
         return new Pace(start, Mode.RECOVERING, now, pausedUntil, Limit.NONE, now);

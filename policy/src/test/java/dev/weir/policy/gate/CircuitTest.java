@@ -208,4 +208,20 @@ class CircuitTest {
         assertThat(fleet.circuit()).containsExactly("open");
         assertThat(fleet.rig.calls).hasSizeBetween(failures, failures + 10);
     }
+
+    @Test
+    void closingByHandEndsAPauseThatTheProviderAskedFor() {
+        var fleet = new Fleet("", "models: m");
+        fleet.rig.replying(failure(Outcome.RATE_LIMIT, 36_000_000), FINE);
+        fleet.submit(1, "");
+        fleet.pass(5);
+        fleet.submit(10, "");
+        fleet.pass(60);
+        assertThat(fleet.rig.calls).hasSize(1);
+
+        fleet.rig.send("m", new GateMessage.Switch("1", false));
+        fleet.pass(20);
+
+        assertThat(fleet.rig.results).hasSize(10).allMatch(result -> result.status() == Status.SUCCESS);
+    }
 }
