@@ -1,5 +1,6 @@
 package dev.weir.policy.money;
 
+import dev.weir.policy.config.Budget;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Stored;
 
@@ -12,9 +13,13 @@ import dev.weir.policy.machine.Stored;
 public record Account(long period, long spent, long held, int waiters, long head, long wakeAt) implements Stored {
     static final Account NEW = new Account(0, 0, 0, 0, 0, Machine.NEVER);
 
-    /** What was held in an earlier period is settled there, and so no longer counts. */
-    Account in(long current) {
-        return current > period || (period == Machine.NEVER && current != period)
+    /**
+     * What was held in an earlier period is settled there, and so no longer counts. A clock that is behind may see the
+     * next period here already; one that ends later still is left from a budget with longer periods.
+     */
+    Account in(Budget.Period per, long now) {
+        long current = per.endOf(now);
+        return current > period || (current < period && per.endOf(current) < period)
                 ? new Account(current, 0, 0, waiters, head, wakeAt)
                 : this;
     }

@@ -82,7 +82,7 @@ public final class BudgetMachine implements Machine<Account, BudgetMessage> {
 
     private Account current(Account account, Turn turn) {
         Budget budget = config.budgets().get(turn.key());
-        return budget == null ? account : account.in(budget.per().endOf(turn.now()));
+        return budget == null ? account : account.in(budget.per(), turn.now());
     }
 
     private static Account reserve(Account account, Budget budget, Reserve reserve, Turn turn) {

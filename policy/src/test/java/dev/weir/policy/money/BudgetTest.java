@@ -118,4 +118,17 @@ class BudgetTest {
                         Rig.config("models: {m: {}}\ntasks: {t: {models: m}}\ntenants: {acme: {budget: {usd: 1}}}"))
                 .hasMessageContaining("Add a price to: m");
     }
+
+    @Test
+    void aMonthlyBudgetThatIsMadeDailyStartsAfreshEachDay() {
+        Rig rig = rig("usd: 0.1, per: month");
+        submit(rig, 9, "one");
+        rig.advance(Duration.ofMinutes(1));
+        rig.restart(config("usd: 0.1, per: day"));
+        rig.advance(Duration.ofDays(1));
+
+        assertThat(rig.resultOf("{'tenant_id': 'acme', 'task_type': 'one', 'input': 'hi'}")
+                        .status())
+                .isEqualTo(Status.SUCCESS);
+    }
 }
