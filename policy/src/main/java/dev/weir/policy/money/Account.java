@@ -7,7 +7,7 @@ import dev.weir.policy.machine.Stored;
 /**
  * What one budget has used in the period that ends at {@code period}.
  *
- * @param waiters requests that fit the budget and are short only through what is held for others
+ * @param waiters places in the queue of requests that wait for money; one that was served out of turn is empty
  * @param head the number of the first of them
  */
 public record Account(long period, long spent, long held, int waiters, long head, long wakeAt) implements Stored {

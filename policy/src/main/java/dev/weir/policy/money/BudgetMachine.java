@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** Keeps one budget for the whole fleet. What is spent and what is held never add up to more than its limit. */
 public final class BudgetMachine implements Machine<Account, BudgetMessage> {
     private static final int WAKES_PER_TURN = 100;
+    /** The waiters again, cheapest first. A name ends in that of the waiter's row in the queue. */
+    private static final String BY_PRICE = "price/";
 
     /** Waiters are looked at this often, in case the limit has been raised or the period has ended. */
     private static final long RECHECK_MS = 2_000;
@@ -112,7 +114,9 @@ public final class BudgetMachine implements Machine<Account, BudgetMessage> {
     }
 
     private static Account enqueue(Account account, Reserve reserve, Turn turn) {
-        turn.rows().put(Rows.ordered(account.head() + account.waiters()), reserve);
+        String row = Rows.ordered(account.head() + account.waiters());
+        turn.rows().put(row, reserve);
+        turn.rows().put(priceRow(reserve) + row, reserve);
         return account.queue(
                 account.waiters() + 1, account.head(), Math.min(account.wakeAt(), turn.now() + RECHECK_MS));
     }
@@ -121,28 +125,49 @@ public final class BudgetMachine implements Machine<Account, BudgetMessage> {
     private static Account wakeWaiters(Account account, Budget budget, Turn turn) {
         long left = budget.limit() - account.spent();
         long free = left - account.held();
+        int passed = 0;
         int woken = 0;
-        for (; woken < Math.min(account.waiters(), WAKES_PER_TURN); woken++) {
-            String row = Rows.ordered(account.head() + woken);
-            Reserve waiter = turn.rows().get(row, Reserve.class);
-            boolean exhausted = left < waiter.least();
-            long needs = exhausted ? 0 : Math.min(waiter.most(), left);
-            if (exhausted && waitsFor(budget, waiter) && account.wakeAt() <= turn.now()) {
-                Events.publish(
-                        turn,
-                        turn.key(),
-                        Events.about(turn, Event.Type.WAITING, null, exhaustion(turn.key()), NEVER, null));
+        for (; passed < account.waiters() && woken < WAKES_PER_TURN; woken++) {
+            String row = Rows.ordered(account.head() + passed);
+            Reserve waiter = turn.rows().find(row, Reserve.class);
+            if (waiter == null) {
+                passed++;
+                continue;
             }
-            if (exhausted ? waitsFor(budget, waiter) : needs > free) {
+            boolean overtaken = left < waiter.least() && waitsFor(budget, waiter);
+            if (overtaken) {
+                // It waits for a new period or a higher limit, and must not hold up those that can be paid for now.
+                Rows.Row<Reserve> cheapest = turn.rows().scan(BY_PRICE, "", 1, Reserve.class).get(0);
+                waiter = cheapest.value();
+                row = cheapest.name().substring(priceRow(waiter).length());
+                if (left < waiter.least()) {
+                    announceExhaustion(account, turn);
+                    break;
+                }
+            }
+            long needs = left < waiter.least() ? 0 : Math.min(waiter.most(), left);
+            if (needs > 0 && needs > free) {
                 break;
             }
             free -= needs;
+            passed += overtaken ? 0 : 1;
             turn.rows().delete(row);
+            turn.rows().delete(priceRow(waiter) + row);
             turn.send(Turn.Hop.GATE, waiter.run(), new RunMessage.Resume(waiter.id(), 0));
         }
         long wakeAt = woken == WAKES_PER_TURN && (free == left - account.held() || budget.limit() == Money.UNLIMITED)
                 ? turn.now()
                 : account.wakeAt() > turn.now() ? account.wakeAt() : turn.now() + RECHECK_MS;
-        return account.queue(account.waiters() - woken, account.head() + woken, wakeAt);
+        return account.queue(account.waiters() - passed, account.head() + passed, wakeAt);
+    }
+
+    private static void announceExhaustion(Account account, Turn turn) {
+        if (account.wakeAt() <= turn.now()) {
+            Events.publish(turn, turn.key(), Events.about(turn, Event.Type.WAITING, null, exhaustion(turn.key()), NEVER, null));
+        }
+    }
+
+    private static String priceRow(Reserve waiter) {
+        return BY_PRICE + Rows.ordered(waiter.least());
     }
 }

@@ -120,6 +120,24 @@ class BudgetTest {
     }
 
     @Test
+    void aRequestThatTheBudgetCannotPayForHoldsUpNoCheaperOne() {
+        Rig rig = rig("usd: 0.1, per: total, on_exhausted: wait")
+                .replying(Says.answer("fine").using(new Usage(10, 0, 10)));
+        rig.submit("{'tenant_id': 'acme', 'task_type': 'one', 'input': '" + "word ".repeat(20_000) + "'}");
+        rig.advance(Duration.ofSeconds(1));
+        submit(rig, 50, "one");
+        rig.advance(Duration.ofMinutes(1));
+
+        assertThat(rig.results).hasSize(50).allMatch(result -> result.status() == Status.SUCCESS);
+
+        rig.restart(config("usd: 5, per: total, on_exhausted: wait"));
+        rig.advance(Duration.ofMinutes(1));
+
+        assertThat(rig.results).hasSize(51);
+        assertThat(rig.stored('r', 'b')).isZero();
+    }
+
+    @Test
     void aMonthlyBudgetThatIsMadeDailyStartsAfreshEachDay() {
         Rig rig = rig("usd: 0.1, per: month");
         submit(rig, 9, "one");
