@@ -23,6 +23,8 @@ public final class BudgetMachine implements Machine<Account, BudgetMessage> {
 
     /** Waiters are looked at this often, in case the limit has been raised or the period has ended. */
     private static final long RECHECK_MS = 2_000;
+    /** About as long as a waiter takes to come back for its money. */
+    private static final long ROUND_TRIP_MS = 80;
 
     private static final Budget NO_CAP = new Budget(Money.UNLIMITED, Budget.Period.TOTAL, Budget.OnExhausted.FAIL);
 
@@ -137,7 +139,8 @@ public final class BudgetMachine implements Machine<Account, BudgetMessage> {
             boolean overtaken = left < waiter.least() && waitsFor(budget, waiter);
             if (overtaken) {
                 // It waits for a new period or a higher limit, and must not hold up those that can be paid for now.
-                Rows.Row<Reserve> cheapest = turn.rows().scan(BY_PRICE, "", 1, Reserve.class).get(0);
+                Rows.Row<Reserve> cheapest =
+                        turn.rows().scan(BY_PRICE, "", 1, Reserve.class).get(0);
                 waiter = cheapest.value();
                 row = cheapest.name().substring(priceRow(waiter).length());
                 if (left < waiter.least()) {
@@ -158,12 +161,19 @@ public final class BudgetMachine implements Machine<Account, BudgetMessage> {
         long wakeAt = woken == WAKES_PER_TURN && (free == left - account.held() || budget.limit() == Money.UNLIMITED)
                 ? turn.now()
                 : account.wakeAt() > turn.now() ? account.wakeAt() : turn.now() + RECHECK_MS;
+        if (woken > 0 && account.held() == 0) {
+            // If those have given up, no settlement will come to wake the next.
+            wakeAt = Math.min(wakeAt, turn.now() + ROUND_TRIP_MS);
+        }
         return account.queue(account.waiters() - passed, account.head() + passed, wakeAt);
     }
 
     private static void announceExhaustion(Account account, Turn turn) {
         if (account.wakeAt() <= turn.now()) {
-            Events.publish(turn, turn.key(), Events.about(turn, Event.Type.WAITING, null, exhaustion(turn.key()), NEVER, null));
+            Events.publish(
+                    turn,
+                    turn.key(),
+                    Events.about(turn, Event.Type.WAITING, null, exhaustion(turn.key()), NEVER, null));
         }
     }
 

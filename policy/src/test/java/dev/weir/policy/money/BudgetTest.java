@@ -138,6 +138,21 @@ class BudgetTest {
     }
 
     @Test
+    void waitersThatHaveGivenUpAreSoonPassed() {
+        Rig rig = rig("usd: 0.0001, per: total, on_exhausted: wait");
+        for (int i = 0; i < 200; i++) {
+            rig.submit("{'tenant_id': 'acme', 'task_type': 'one', 'input': 'hi', 'max_latency_ms': 20000}");
+        }
+        rig.advance(Duration.ofSeconds(30));
+        submit(rig, 1, "one");
+        rig.advance(Duration.ofSeconds(5));
+        rig.restart(config("usd: 0.04, per: total, on_exhausted: wait"));
+        rig.advance(Duration.ofSeconds(20));
+
+        assertThat(rig.results).hasSize(201).last().returns(Status.SUCCESS, Result::status);
+    }
+
+    @Test
     void aMonthlyBudgetThatIsMadeDailyStartsAfreshEachDay() {
         Rig rig = rig("usd: 0.1, per: month");
         submit(rig, 9, "one");
