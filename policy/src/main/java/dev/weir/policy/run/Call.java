@@ -130,6 +130,21 @@ public record Call(
         return new Call(aim, serial, stage, changed, position, setback, waitingSince);
     }
 
+    /** Done with one model of its stage, which cannot take this request. The rest of the pool may. */
+    Call without(String model) {
+        Map<String, Tries> changed = new TreeMap<>(tries);
+        changed.put(member(requireNonNull(stage), model), Tries.NONE.asSpent());
+        return new Call(aim, serial, stage, changed, position, setback, waitingSince);
+    }
+
+    boolean isDoneWith(String stageName, String model) {
+        return triesAt(stageName).spent() || triesAt(member(stageName, model)).spent();
+    }
+
+    private static String member(String stageName, String model) {
+        return stageName + '\0' + model;
+    }
+
     Call at(Position next) {
         return new Call(aim, serial, stage, tries, next, setback, waitingSince);
     }

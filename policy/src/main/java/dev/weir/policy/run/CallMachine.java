@@ -103,10 +103,7 @@ final class CallMachine {
 
     Progress refused(Call call, RunMessage.Refused refusal) {
         Call away = call.turnedAway(refusal.model(), FailureReason.of(refusal.cause()));
-        return seek(
-                refusal.cause() == Outcome.CONTEXT_OVERFLOW
-                        ? away.with(away.triesHere().asSpent())
-                        : away);
+        return seek(refusal.cause() == Outcome.CONTEXT_OVERFLOW ? away.without(refusal.model()) : away);
     }
 
     /** For a Call with a permit: asks the next budget that it must for money, and after the last sends the job. */
@@ -138,12 +135,12 @@ final class CallMachine {
 
     /** A Call that is short of money gives its permit back, so that it keeps nobody else from the model. */
     Progress unfunded(Call holding, boolean waits) {
-        Call call = Holdings.release(turn, holding)
-                .turnedAway(holding.flight().permit().model(), FailureReason.BUDGET_EXCEEDED);
+        String model = holding.flight().permit().model();
+        Call call = Holdings.release(turn, holding).turnedAway(model, FailureReason.BUDGET_EXCEEDED);
         return waits
                 ? Progress.going(
                         call.at(Position.of(Phase.SHORT, scope.allowance().deadline(), List.of())))
-                : seek(call.with(call.triesHere().asSpent()).at(Position.IDLE));
+                : seek(call.without(model).at(Position.IDLE));
     }
 
     /** The executor got the job too late to start it. That costs nothing, and the Call keeps its place. */

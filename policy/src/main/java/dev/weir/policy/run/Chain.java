@@ -59,7 +59,9 @@ final class Chain {
     }
 
     boolean isSpent() {
-        return stages.stream().allMatch(stage -> call.triesAt(stage.name()).spent());
+        return stages.stream()
+                .allMatch(stage ->
+                        stage.pool().keySet().stream().allMatch(model -> call.isDoneWith(stage.name(), model)));
     }
 
     /** What is not spent and fits the request's cost cap, in order; only of one stage if the task would rather wait. */
@@ -72,7 +74,7 @@ final class Chain {
             }
             for (String model : stage.pool().keySet()) {
                 var option = new Option(stage, model);
-                if (!call.triesAt(stage.name()).spent()
+                if (!call.isDoneWith(stage.name(), model)
                         && (!capped || quote(option, Money.UNLIMITED).isPresent())) {
                     options.add(option);
                 }

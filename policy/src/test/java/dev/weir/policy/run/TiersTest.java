@@ -111,4 +111,33 @@ class TiersTest {
     void aMistakeInAChainIsNamed(String task, String message) {
         assertThatThrownBy(() -> rig(task)).hasMessageContaining(message);
     }
+
+    @Test
+    void aDeploymentWhoseTokenLimitIsTooLowLeavesTheRestOfItsPoolInUse() {
+        Rig rig = new Rig(
+                        "models: {a: {limits: {tokens_per_minute: 500}}, b: {}}\ntasks: {t: {models: [{pool: [a, b]}]}}")
+                .replying(answer("fine"));
+        for (int i = 0; i < 20; i++) {
+            rig.submit("{'input': '" + "word ".repeat(2_000) + "'}");
+        }
+        rig.advance(Duration.ofMinutes(1));
+
+        assertThat(rig.results).hasSize(20).allMatch(result -> result.status() == Status.SUCCESS);
+        assertThat(rig.calls).allMatch(call -> call.model().equals("b"));
+    }
+
+    @Test
+    void aDeploymentThatTheBudgetCannotPayForLeavesTheRestOfItsPoolInUse() {
+        Rig rig = new Rig("""
+                models: {a: {price: {input: 9000, output: 9000}}, b: {price: {input: 1, output: 1}}}
+                tasks: {t: {models: [{pool: [a, b]}]}}
+                tenants: {acme: {budget: {usd: 0.1}}}
+                """).replying(answer("fine"));
+        for (int i = 0; i < 20; i++) {
+            rig.submit("{'tenant_id': 'acme', 'input': 'hi'}");
+        }
+        rig.advance(Duration.ofMinutes(1));
+
+        assertThat(rig.results).hasSize(20).allMatch(result -> result.status() == Status.SUCCESS);
+    }
 }
