@@ -23,6 +23,7 @@ import dev.weir.policy.host.Machines;
 import dev.weir.policy.host.Post;
 import dev.weir.policy.machine.Header;
 import dev.weir.policy.machine.Message;
+import dev.weir.policy.machine.Stored;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.Draft;
 import dev.weir.policy.protocol.Job;
@@ -181,6 +182,15 @@ public final class Rig {
     /** How many states ({@code 's'}) or rows ({@code 'r'}) the machine with this tag holds. */
     public long stored(char kind, char tag) {
         return stores.stream().mapToLong(store -> store.count(kind, tag)).sum();
+    }
+
+    /** Every state that the machine with this tag holds. */
+    public <S extends Stored> List<S> states(char tag, Class<S> type) {
+        return stores.stream()
+                .flatMap(store -> store.entries.entrySet().stream())
+                .filter(entry -> entry.getKey()[0] == 's' && entry.getKey()[1] == tag)
+                .map(entry -> Codec.decode(entry.getValue(), type))
+                .toList();
     }
 
     /** Each attempt as "kind model outcome". */
