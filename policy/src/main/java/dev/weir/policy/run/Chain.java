@@ -75,6 +75,7 @@ final class Chain {
             for (String model : stage.pool().keySet()) {
                 var option = new Option(stage, model);
                 if (!call.isDoneWith(stage.name(), model)
+                        && canBeCharged(model)
                         && (!capped || quote(option, Money.UNLIMITED).isPresent())) {
                     options.add(option);
                 }
@@ -146,6 +147,12 @@ final class Chain {
     Draft basis() {
         Integer number = call.aim().basis();
         return number == null ? null : scope.dossier().draft(number);
+    }
+
+    /** The cap of a run also covers requests that it did not submit, whose models may have no price. */
+    private boolean canBeCharged(String model) {
+        return requireNonNull(scope.config().models().get(model)).price() != null
+                || scope.accounts().isEmpty();
     }
 
     private Optional<Option> preferringCurrent(List<Option> options) {

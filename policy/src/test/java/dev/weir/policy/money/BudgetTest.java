@@ -164,4 +164,14 @@ class BudgetTest {
                         .status())
                 .isEqualTo(Status.SUCCESS);
     }
+
+    @Test
+    void aModelWithNoPriceIsSkippedUnderTheCapOfARun() {
+        String yaml = "models: {free: {}, paid: {price: {input: 1, output: 1}}}\ntasks: {t: {models: [free, paid]}}";
+        Rig rig = new Rig(yaml).replying(Says.answer("fine"));
+        rig.restart(Rig.config(yaml).withRunCap("run/1", Money.fromUsd(DOLLAR)));
+        rig.submit("{'input': 'hi'}").advance(Duration.ofSeconds(5));
+
+        assertThat(rig.results).extracting(Result::model).containsExactly("paid");
+    }
 }

@@ -97,7 +97,11 @@ public final class Rig {
 
     /** Keeps the stores and the messages on their way, and nothing on the heap. */
     public void restart(String yaml) {
-        config = config(yaml);
+        restart(config(yaml));
+    }
+
+    public void restart(Config next) {
+        config = next;
         hosts.clear();
         for (int partition = 0; partition < stores.size(); partition++) {
             hosts.add(new Host(Machines.of(config), partition, stores.get(partition), new Wires(), random));
