@@ -29,6 +29,20 @@ public record Gate(
         return seats.stream().mapToInt(Seat::running).sum();
     }
 
+    /** Without what the provider has asked for and stated, which its next replies will say again if it still holds. */
+    Gate relieved(long now) {
+        return new Gate(
+                circuit,
+                pulse,
+                pace.unpaused(now),
+                demand,
+                meter.unstated(),
+                seats.stream().map(Seat::untold).toList(),
+                next,
+                announcedAt,
+                wakeAt);
+    }
+
     Gate with(Circuit other, Pulse otherPulse, Pace otherPace) {
         return new Gate(other, otherPulse, otherPace, demand, meter, seats, next, announcedAt, wakeAt);
     }

@@ -72,7 +72,7 @@ public final class GateMachine implements Machine<Gate, GateMessage> {
                 if (command.open()) {
                     return move(gate, circuit.opened(Cause.MANUAL, turn.now(), NEVER), turn.now());
                 }
-                Gate resumed = gate.with(circuit, gate.pulse(), gate.pace().unpaused(turn.now()));
+                Gate resumed = gate.relieved(turn.now());
                 return circuit.isClosed() ? resumed : move(resumed, circuit.closed(turn.now()), turn.now());
             }
         });
@@ -105,6 +105,9 @@ public final class GateMachine implements Machine<Gate, GateMessage> {
         }
         seats.replaceAll(seat -> seat.partition() == report.partition() ? seat.with(report) : seat);
         Meter meter = gate.meter().learning(news.answers());
+        if (meter.tokenLimit(rules.allowed()) != gate.meter().tokenLimit(rules.allowed())) {
+            seats.replaceAll(Seat::untold);
+        }
         Meter.Stated stated = meter.requests();
         Meter.Stated statedBefore = gate.meter().requests();
         Pace pace = stated != null

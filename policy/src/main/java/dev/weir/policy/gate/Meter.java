@@ -76,6 +76,10 @@ public record Meter(
                 Stated.after(tokens, limits == null ? null : limits.tokens()));
     }
 
+    Meter unstated() {
+        return new Meter(callsPaidAt, tokensPaidAt, tokensPerEstimate, tokensPerCall, null, null);
+    }
+
     double nextCallAt(long notBefore) {
         return Math.max((double) notBefore, Math.max(callsPaidAt, tokensPaidAt));
     }

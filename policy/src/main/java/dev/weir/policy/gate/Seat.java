@@ -43,6 +43,11 @@ public record Seat(
                 lease.outlook().pausedUntil());
     }
 
+    /** Makes the gate send the desk its outlook again. */
+    Seat untold() {
+        return new Seat(partition, waiting, slots, spare, running, recalled, -1, toldPause);
+    }
+
     /** Tickets for which no slot is on its way. */
     int unserved() {
         return Math.max(0, waiting.tickets() - slots);

@@ -9,6 +9,7 @@ import dev.weir.model.CircuitStatus;
 import dev.weir.model.Outcome;
 import dev.weir.model.Result;
 import dev.weir.model.Result.Status;
+import dev.weir.policy.conversation.RateLimits;
 import dev.weir.policy.protocol.GateMessage;
 import dev.weir.policy.rig.Says;
 import dev.weir.policy.rig.Sent;
@@ -223,5 +224,21 @@ class CircuitTest {
         fleet.pass(20);
 
         assertThat(fleet.rig.results).hasSize(10).allMatch(result -> result.status() == Status.SUCCESS);
+    }
+
+    @Test
+    void closingByHandForgetsATokenLimitThatNoCallCouldCorrect() {
+        var fleet = new Fleet("", "models: m");
+        String large = "{'input': '" + "word ".repeat(2_000) + "'}";
+        fleet.rig.replying(FINE.stating(new RateLimits(null, new RateLimits.Bucket(500, 400, 60_000))), FINE);
+        fleet.rig.result();
+        for (int i = 0; i < 8; i++) {
+            assertThat(fleet.rig.resultOf(large).status()).isEqualTo(Status.FAILED);
+        }
+
+        fleet.rig.send("m", new GateMessage.Switch("1", false));
+        fleet.pass(1);
+
+        assertThat(fleet.rig.resultOf(large).status()).isEqualTo(Status.SUCCESS);
     }
 }
