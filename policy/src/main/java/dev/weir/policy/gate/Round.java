@@ -25,7 +25,8 @@ final class Round {
     private static final long HORIZON_MS = 160;
 
     private static final long TICK_MS = 40;
-    private static final long IDLE_TICK_MS = 1_000;
+    private static final long MOST_CATCH_UP_MS = 2_000;
+private static final long IDLE_TICK_MS = 1_000;
     private static final long ANNOUNCE_EVERY_MS = 2_000;
 
     /** Keeps a desk's turn short, and slots from piling up before a desk that is away. */
@@ -46,7 +47,8 @@ final class Round {
     private final Pace pace;
     private final double callsPerSecond;
     private final double tokensPerSecond;
-    private Circuit circuit;
+    private final long earliestSlot;
+private Circuit circuit;
     private Meter meter;
     private int next;
     private int room;
@@ -70,6 +72,9 @@ final class Round {
                 : gate.pace();
         this.callsPerSecond = rules.callsPerSecond(pace, meter);
         this.tokensPerSecond = meter.mostTokensPerSecond(rules.allowed());
+        // Far from any limit, a round that comes late makes up for it. Else a busy pipeline would throttle itself.
+        boolean behind = !isLimited() && gate.wakeAt() < now;
+        this.earliestSlot = LEAD_MS + (behind ? Math.max(gate.wakeAt(), now - MOST_CATCH_UP_MS) : now);
         this.next = gate.next();
         this.room = rules.concurrency(seats.size())
                 - seats.stream().mapToInt(Seat::permitsOut).sum();
@@ -100,14 +105,14 @@ final class Round {
                 return;
             }
             double at = nextSlot();
-            slots.get(seat.getAsInt()).add((long) at);
+            slots.get(seat.getAsInt()).add(Math.max(now, (long) at));
             meter = meter.charged(at, 1, tokensPerSlot(seats.get(seat.getAsInt())), callsPerSecond, tokensPerSecond);
             room--;
         }
     }
 
     private double nextSlot() {
-        return meter.nextCallAt(Math.max(now + LEAD_MS, pace.pausedUntil()));
+        return meter.nextCallAt(Math.max(earliestSlot, pace.pausedUntil()));
     }
 
     /** Desks take turns, those with favoured tickets first. */
@@ -134,7 +139,8 @@ final class Round {
         boolean changed = seat.told() != outlook.epoch() || seat.toldPause() != outlook.pausedUntil();
         // Spare permits count as running, so an idle desk must not sit on them while another waits for room.
         boolean recall = seat.spare() > 0 && !seat.recalled() && (held || changed || (unmet && room <= 0));
-        int spare = held || unmet || recall ? 0 : topUp(seat);
+        boolean scarce = unmet && (isLimited() || nextSlot() > now + HORIZON_MS);
+int spare = held || scarce || recall ? 0 : topUp(seat);
         if (dealt.isEmpty() && spare == 0 && !recall && !changed) {
             return seat;
         }

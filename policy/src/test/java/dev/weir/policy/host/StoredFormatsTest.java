@@ -1,5 +1,18 @@
 package dev.weir.policy.host;
 
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.generic.GenericDatumWriter;
+import dev.weir.policy.protocol.RunMessage;
+import org.apache.avro.SchemaBuilder;
+import org.apache.avro.generic.GenericRecordBuilder;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.message.BinaryMessageDecoder;
+import org.apache.avro.message.BinaryMessageEncoder;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -71,7 +84,29 @@ class StoredFormatsTest {
     }
 
     @Test
-    void aRecordOfALaterReleaseIsNamedAsSuch() {
+    void olderBytesAreReadByFieldNameWithWhatIsNewLeftEmpty() throws IOException {
+        Schema older = SchemaBuilder.record("weir.RunMessage.Command").fields().requiredLong("dropped").optionalString("by")
+                .name("action").type().optional().enumeration("weir.RunMessage.Action").symbols("CANCEL", "APPROVE").endRecord();
+        var record = new GenericRecordBuilder(older).set("dropped", 7L).set("by", "me")
+                .set("action", new GenericData.EnumSymbol(older.getField("action").schema().getTypes().get(1), "CANCEL")).build();
+        var bytes = new ByteArrayOutputStream();
+        new GenericDatumWriter<>(older).write(record, EncoderFactory.get().directBinaryEncoder(bytes, null));
+
+        assertThat(Codec.reader(older).read(DecoderFactory.get().binaryDecoder(bytes.toByteArray(), null)))
+                .isEqualTo(new RunMessage.Command(null, RunMessage.Action.CANCEL, "me", null, null));
+    }
+
+    @ParameterizedTest
+    @MethodSource("types")
+    void anyAvroReaderCanOpenARecord(Class<?> type) throws Exception {
+        Schema schema = Codec.schemaOf(type);
+        byte[] bytes = Codec.encode((Stored) sampleOf(type));
+        GenericRecord read = new BinaryMessageDecoder<GenericRecord>(GenericData.get(), schema).decode(bytes);
+
+        assertThat(new BinaryMessageEncoder<GenericRecord>(GenericData.get(), schema).encode(read)).isEqualTo(ByteBuffer.wrap(bytes));
+    }
+
+    @Test void aRecordOfALaterReleaseIsNamedAsSuch() {
         byte[] bytes = Codec.encode(new WatchMessage.Tick(1));
         bytes[5]++;
 
