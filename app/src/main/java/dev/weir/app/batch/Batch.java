@@ -88,7 +88,10 @@ public final class Batch implements AutoCloseable {
         if (failure.isDone()) {
             throw failure.join();
         }
-        long pending = plan.size() - tally.done();
+        if (runAccount != null) {
+submitter.cancelPending();
+}
+long pending = plan.size() - tally.done();
         if (pending > 0 || window.isMisconfigured()) {
             throw new CannotRun(String.format(
                     Locale.ROOT,

@@ -71,10 +71,16 @@ final class Submitter implements AutoCloseable {
         return record.value().length;
     }
 
-    /** Throws a result away if it only says that the row's deadline passed between two runs. */
+    /** Keeps rows that a cost cap stopped from being worked by whatever runs in this folder next. */
+    void cancelPending() {
+        journal.pending().forEach(this::cancel);
+        producer.flush();
+    }
+
+    /** Throws a result away if it only says that an earlier run stopped, or that the row's deadline passed since. */
     boolean discards(String identity, Result result) {
         Journal.Pending pending = carriedOver.remove(identity);
-        if (pending == null || result.failureReason() != FailureReason.DEADLINE_EXCEEDED) {
+        if (pending == null || (result.failureReason() != FailureReason.DEADLINE_EXCEEDED && result.failureReason() != FailureReason.CANCELLED)) {
             return false;
         }
         if (!result.isFinal()) {

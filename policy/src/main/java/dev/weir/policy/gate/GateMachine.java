@@ -104,7 +104,7 @@ public final class GateMachine implements Machine<Gate, GateMessage> {
             seats.add(Seat.of(report.partition()));
         }
         seats.replaceAll(seat -> seat.partition() == report.partition() ? seat.with(report) : seat);
-        Meter meter = gate.meter().learning(news.answers());
+        Meter meter = gate.meter().learning(news.answers(), now);
         if (meter.tokenLimit(rules.allowed()) != gate.meter().tokenLimit(rules.allowed())) {
             seats.replaceAll(Seat::untold);
         }
@@ -142,7 +142,7 @@ public final class GateMachine implements Machine<Gate, GateMessage> {
                     Cause.FAULTS, now, now + rules.breaker().probeAfter().toMillis());
         } else if (circuit.isClosed()
                 && news.permits().taken() > 0
-                && gate.pulse().isHanging(rules.timeout(), now)) {
+                && gate.pulse().isHanging(rules.timeout())) {
             // It is only a suspicion, so a probe goes at once and any answer lifts it.
             circuit = circuit.opened(Cause.HANGING, now, now);
         } else if (circuit.cause() == Cause.HANGING && news.answers().alive() > 0) {

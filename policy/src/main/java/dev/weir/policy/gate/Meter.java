@@ -28,16 +28,22 @@ public record Meter(
     private static final long TOKEN_CREDIT_MS = 500;
 
     /** A limit from headers. They name no window, so the longest time to reset that they have shown stands for it. */
-    public record Stated(long limit, long windowMs) {
+    public record Stated(long limit, long windowMs, long shownAt) {
+/** A window that no header has come near for this long was a stray one. */
+private static final long BELIEVED_MS = 180_000;
+
         /** A daily limit is better used up than spread over the day. */
         private static final long LONGEST_PACED_MS = 90_000;
 
-        static @Nullable Stated after(@Nullable Stated known, RateLimits.@Nullable Bucket bucket) {
+        static @Nullable Stated after(@Nullable Stated known, RateLimits.@Nullable Bucket bucket, long now) {
             if (bucket == null || bucket.limit() <= 0) {
                 return known;
             }
             long window = Math.max(1_000, bucket.resetMs());
-            return new Stated(bucket.limit(), known == null ? window : Math.max(window, known.windowMs));
+            if (known == null || window >= known.windowMs || now - known.shownAt > BELIEVED_MS) {
+                return new Stated(bucket.limit(), window, now);
+            }
+            return new Stated(bucket.limit(), known.windowMs, 2 * window > known.windowMs ? now : known.shownAt);
         }
 
         double perSecond() {
@@ -59,7 +65,7 @@ public record Meter(
                 configured == null ? Long.MAX_VALUE : configured, tokens == null ? Long.MAX_VALUE : tokens.limit());
     }
 
-    Meter learning(News.Answers answers) {
+    Meter learning(News.Answers answers, long now) {
         // One reply moves the ratio a little, and a hundred settle it.
         double weight = answers.estimated() == 0 ? 0 : 1 - Math.pow(0.9, answers.billed());
         double ratio = weight == 0 ? tokensPerEstimate : (double) answers.used() / answers.estimated();
@@ -72,8 +78,8 @@ public record Meter(
                         1,
                         tokensPerCall
                                 + weight * ((double) answers.used() / Math.max(1, answers.billed()) - tokensPerCall)),
-                Stated.after(requests, limits == null ? null : limits.requests()),
-                Stated.after(tokens, limits == null ? null : limits.tokens()));
+                Stated.after(requests, limits == null ? null : limits.requests(), now),
+                Stated.after(tokens, limits == null ? null : limits.tokens(), now));
     }
 
     Meter unstated() {

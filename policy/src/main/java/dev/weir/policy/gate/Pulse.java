@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param since calls that started before this say nothing of the model as it is now
  * @param streak faults since the last sign of life
  * @param unanswered calls that have started since then and are still running
- * @param silentSince when those became too many to be chance
+ * @param silentMs how long those have been too many to be chance, not counting times when no desk was heard
  * @param usualMs how long an answer takes, or 0 if there has been none
  */
 public record Pulse(
@@ -27,19 +27,20 @@ public record Pulse(
         long since,
         int streak,
         int unanswered,
-        @Nullable Long silentSince,
+        long silentMs, long heardAt,
         double usualMs) {
-    static final Pulse NEW = new Pulse(List.of(), 0, 0, 0, null, 0);
+    static final Pulse NEW = new Pulse(List.of(), 0, 0, 0, 0, 0, 0);
 
     private static final int SAMPLE = 20;
     private static final double BULK = 0.8;
     private static final int COHORTS_KEPT = 64;
     private static final long LEAST_SILENCE_MS = 5_000;
-    private static final int CALLS_FOR_A_RATE = 8;
+    private static final long LONGEST_GAP_MS = 500;
+private static final int CALLS_FOR_A_RATE = 8;
 
     /** A clean slate, for a circuit that has closed. */
     Pulse restarted(long now) {
-        return new Pulse(List.of(), Cohort.of(now), 0, 0, null, usualMs);
+        return new Pulse(List.of(), Cohort.of(now), 0, 0, 0, now, usualMs);
     }
 
     Pulse with(News news, long now) {
@@ -51,13 +52,14 @@ public record Pulse(
         double latency = answers.billed() == 0 ? usualMs : Math.max(1, (double) answers.latencyMs() / answers.billed());
         double usual = usualMs == 0 ? latency : 0.9 * usualMs + 0.1 * latency;
         if (answers.alive() > 0) {
-            return new Pulse(kept, since, 0, 0, null, usual);
+            return new Pulse(kept, since, 0, 0, 0, now, usual);
         }
         int running =
                 Math.max(0, unanswered + news.permits().taken() - news.permits().released());
-        Long silent = running < SAMPLE ? null : requireNonNullElse(silentSince, now);
+        // When the pipeline itself stalls, answers and reports are late alike, and the model is not to blame.
+        long silent = unanswered < SAMPLE ? 0 : silentMs + Math.max(0, Math.min(LONGEST_GAP_MS, now - heardAt));
         return new Pulse(
-                kept, since, streak + fresh.stream().mapToInt(Cohort::faults).sum(), running, silent, usual);
+                kept, since, streak + fresh.stream().mapToInt(Cohort::faults).sum(), running, silent, now, usual);
     }
 
     /** Whether the faults in {@code news}, which this pulse has taken in, show that the model is down. */
@@ -79,9 +81,9 @@ public record Pulse(
         return false;
     }
 
-    boolean isHanging(Duration timeout, long now) {
+    boolean isHanging(Duration timeout) {
         double patience = Math.max(3 * usualMs, Math.min(LEAST_SILENCE_MS, timeout.toMillis() / 4.0));
-        return usualMs > 0 && silentSince != null && now - silentSince > patience;
+        return usualMs > 0 && silentMs > patience;
     }
 
     /** The last calls that started up to a time. */

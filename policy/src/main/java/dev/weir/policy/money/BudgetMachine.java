@@ -1,5 +1,6 @@
 package dev.weir.policy.money;
 
+import dev.weir.policy.gate.Line;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.model.Event;
@@ -20,6 +21,8 @@ public final class BudgetMachine implements Machine<Account, BudgetMessage> {
     private static final int WAKES_PER_TURN = 100;
     /** The waiters again, cheapest first. A name ends in that of the waiter's row in the queue. */
     private static final String BY_PRICE = "price/";
+
+private static final String BY_RUN = "run/";
 
     /** Waiters are looked at this often, in case the limit has been raised or the period has ended. */
     private static final long RECHECK_MS = 2_000;
@@ -65,7 +68,15 @@ public final class BudgetMachine implements Machine<Account, BudgetMessage> {
             }
 
             @Override
-            public Account settle(BudgetMessage.Settle settle) {
+            public Account withdraw(BudgetMessage.StopWaiting withdrawal) {
+                Line.Place place = turn.rows().find(BY_RUN + withdrawal.run(), Line.Place.class);
+                if (place != null) {
+                    dequeue(place.name(), turn.rows().get(place.name(), Reserve.class), turn);
+                }
+                return account;
+            }
+
+            @Override public Account settle(BudgetMessage.Settle settle) {
                 Hold hold = settle.hold();
                 Account settled =
                         hold.period() == account.period() ? account.plus(settle.cost(), -hold.amount()) : account;
@@ -93,13 +104,13 @@ public final class BudgetMachine implements Machine<Account, BudgetMessage> {
         long left = budget.limit() - account.spent();
         if (left < reserve.least()) {
             boolean waits = waitsFor(budget, reserve);
-            turn.send(Turn.Hop.GATE, reserve.run(), new RunMessage.Unfunded(reserve.id(), waits));
+            turn.send(Turn.Hop.GATE, reserve.run(), new RunMessage.Unfunded(reserve.id(), turn.key(), waits));
             return waits ? enqueue(account, reserve, turn) : account;
         }
         // The output cap is lowered only for money that is gone, never for money that others may give back.
         long amount = Math.min(reserve.most(), left);
         if (amount > left - account.held()) {
-            turn.send(Turn.Hop.GATE, reserve.run(), new RunMessage.Unfunded(reserve.id(), true));
+            turn.send(Turn.Hop.GATE, reserve.run(), new RunMessage.Unfunded(reserve.id(), turn.key(), true));
             return enqueue(account, reserve, turn);
         }
         turn.send(
@@ -119,11 +130,12 @@ public final class BudgetMachine implements Machine<Account, BudgetMessage> {
         String row = Rows.ordered(account.head() + account.waiters());
         turn.rows().put(row, reserve);
         turn.rows().put(priceRow(reserve) + row, reserve);
+turn.rows().put(BY_RUN + reserve.run(), new Line.Place(row));
         return account.queue(
                 account.waiters() + 1, account.head(), Math.min(account.wakeAt(), turn.now() + RECHECK_MS));
     }
 
-    /** Sends as many waiters back for a permit as the free money could serve. One that has given up ignores the call. */
+    /** Sends as many waiters back for a permit as the free money could serve.  */
     private static Account wakeWaiters(Account account, Budget budget, Turn turn) {
         long left = budget.limit() - account.spent();
         long free = left - account.held();
@@ -154,8 +166,7 @@ public final class BudgetMachine implements Machine<Account, BudgetMessage> {
             }
             free -= needs;
             passed += overtaken ? 0 : 1;
-            turn.rows().delete(row);
-            turn.rows().delete(priceRow(waiter) + row);
+            dequeue(row, waiter, turn);
             turn.send(Turn.Hop.GATE, waiter.run(), new RunMessage.Resume(waiter.id(), 0));
         }
         long wakeAt = woken == WAKES_PER_TURN && (free == left - account.held() || budget.limit() == Money.UNLIMITED)
@@ -166,6 +177,12 @@ public final class BudgetMachine implements Machine<Account, BudgetMessage> {
             wakeAt = Math.min(wakeAt, turn.now() + ROUND_TRIP_MS);
         }
         return account.queue(account.waiters() - passed, account.head() + passed, wakeAt);
+    }
+
+    private static void dequeue(String row, Reserve waiter, Turn turn) {
+        turn.rows().delete(row);
+        turn.rows().delete(priceRow(waiter) + row);
+        turn.rows().delete(BY_RUN + waiter.run());
     }
 
     private static void announceExhaustion(Account account, Turn turn) {

@@ -10,6 +10,8 @@ public sealed interface BudgetMessage extends Message {
         T reserve(Reserve reserve);
 
         T settle(Settle settle);
+
+T withdraw(StopWaiting withdrawal);
     }
 
     /** Asks for a call's worst case: {@code most} at its full output cap, {@code least} at the lowest useful one. */
@@ -18,6 +20,12 @@ public sealed interface BudgetMessage extends Message {
         public <T> T accept(Handler<T> handler) {
             return handler.reserve(this);
         }
+    }
+
+    /** A request that was told to wait for money no longer wants it. */
+    record StopWaiting(String run) implements BudgetMessage {
+        @Override
+        public <T> T accept(Handler<T> handler) { return handler.withdraw(this); }
     }
 
     /** Ends a hold, once. */

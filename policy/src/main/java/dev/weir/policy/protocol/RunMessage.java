@@ -76,7 +76,7 @@ public sealed interface RunMessage extends Message {
     }
 
     /** A budget has no money for the call. If the request {@code waits}, a {@link Resume} follows when it may have. */
-    record Unfunded(AttemptId id, boolean waits) implements RunMessage {
+    record Unfunded(AttemptId id, String account, boolean waits) implements RunMessage {
         @Override
         public <T> T accept(Handler<T> handler) {
             return handler.unfunded(this);

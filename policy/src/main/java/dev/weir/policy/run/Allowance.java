@@ -36,7 +36,7 @@ record Allowance(Task task, Execution execution, History history) {
     long deadline() {
         Long started = history.clockStartedAt();
         return Math.min(
-                callersDeadline(execution),
+                after(execution.acceptedAt(), execution.terms().maxLatencyMs()),
                 started == null ? Machine.NEVER : after(started, task.caps().maxLatencyMs()));
     }
 
@@ -69,10 +69,6 @@ record Allowance(Task task, Execution execution, History history) {
                         output,
                         Money.cost(price, new Usage(inputTokens, 0, output)),
                         Money.cost(price, new Usage(inputTokens, 0, least))));
-    }
-
-    static long callersDeadline(Execution execution) {
-        return after(execution.acceptedAt(), execution.terms().maxLatencyMs());
     }
 
     private static long after(long start, @Nullable Long millis) {

@@ -56,7 +56,7 @@ public record Call(
         PARKED,
         /** It holds a permit, and has asked a budget for money. */
         FUNDING,
-        /** It holds nothing, and a budget will tell it when there may be money. */
+        /** It has no permit, and a budget will tell it when there may be money. */
         SHORT,
         /** A job is out. */
         CALLING,
@@ -68,7 +68,7 @@ public record Call(
     /**
      * Where the Call stands, and all that it holds.
      *
-     * @param tickets the models at which it waits
+     * @param tickets the models at which it waits, or the account if it is short of money
      * @param shut the models that have refused it since its last attempt
      */
     public record Position(
@@ -175,6 +175,11 @@ public record Call(
         List<Hold> holds =
                 Stream.concat(flight.holds().stream(), Stream.of(hold)).toList();
         return at(Position.of(Phase.FUNDING, new Flight(flight.permit(), holds, flight.quote(), flight.kind())));
+    }
+
+    /** With a place in a budget's queue, beside the permit that it is about to give back. */
+    Call queuedAt(String account) {
+        return at(new Position(Phase.SHORT, Machine.NEVER, List.of(account), List.of(), flight()));
     }
 
     /** After a call that failed. It holds nothing now. */

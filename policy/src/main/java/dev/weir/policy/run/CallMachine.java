@@ -134,12 +134,12 @@ final class CallMachine {
     }
 
     /** A Call that is short of money gives its permit back, so that it keeps nobody else from the model. */
-    Progress unfunded(Call holding, boolean waits) {
+    Progress unfunded(Call holding) {
+        Position held = holding.position();
         String model = holding.flight().permit().model();
-        Call call = Holdings.release(turn, holding).turnedAway(model, FailureReason.BUDGET_EXCEEDED);
-        return waits
-                ? Progress.going(
-                        call.at(Position.of(Phase.SHORT, scope.allowance().deadline(), List.of())))
+        Call call = Holdings.release(turn, holding.at(Position.of(Phase.FUNDING, holding.flight()))).turnedAway(model, FailureReason.BUDGET_EXCEEDED);
+        return held.phase() == Phase.SHORT
+                ? Progress.going(call.at(new Position(Phase.SHORT, scope.allowance().deadline(), held.tickets(), List.of(), null)))
                 : seek(call.without(model).at(Position.IDLE));
     }
 

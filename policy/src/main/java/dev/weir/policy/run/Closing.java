@@ -123,7 +123,10 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
         Result result = result(ending, metadata);
         if (ending.status() == Status.FAILED) {
             result = announce(ending, metadata);
-            deadLetter(ending, dossier().payload());
+            // Nobody wants a cancelled request replayed.
+if (ending.reason() != FailureReason.CANCELLED) {
+deadLetter(ending, dossier().payload());
+}
         } else if (!publish(Outlet.RESULTS, result)) {
             return finish(Ending.failure(FailureReason.TOO_LARGE, "The result is too large for the results topic."));
         }

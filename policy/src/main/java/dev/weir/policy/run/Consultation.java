@@ -32,7 +32,7 @@ final class Consultation {
     }
 
     /** With no reason for {@code degrading}, the request also waits for an identical one that is in flight. */
-    static RunState begin(Closing closing, int serial, Duration maxAge, @Nullable FailureReason degrading) {
+    static RunState begin(Task task, Closing closing, int serial, Duration maxAge, @Nullable FailureReason degrading) {
         Execution execution = closing.execution();
         Turn turn = closing.turn();
         turn.send(
@@ -41,7 +41,8 @@ final class Consultation {
                 new CacheMessage.LookUp(
                         turn.key(), new AttemptId(execution.id(), serial), maxAge.toMillis(), degrading == null));
         new Diary(turn, execution).note(Event.Type.CACHE_ASKED, null, degrading == null ? "fresh" : "stale");
-        long dueAt = degrading == null ? Allowance.callersDeadline(execution) : Machine.NEVER;
+        var allowance = new Allowance(task, execution, closing.history());
+        long dueAt = degrading == null ? Math.min(allowance.deadline(), allowance.waitsUntil(turn.now())) : Machine.NEVER;
         return new Consulting(execution, closing.history(), closing.drafts(), serial, degrading, dueAt);
     }
 

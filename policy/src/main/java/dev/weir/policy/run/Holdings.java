@@ -19,7 +19,13 @@ final class Holdings {
     }
 
     static void withdrawTickets(Turn turn, Call call) {
-        call.position().tickets().forEach(model -> turn.tell(model, new DeskMessage.Withdraw(turn.key())));
+        for (String keeper : call.position().tickets()) {
+            if (call.phase() == Call.Phase.SHORT) {
+                turn.send(Turn.Hop.GATE, keeper, new BudgetMessage.StopWaiting(turn.key()));
+            } else {
+                turn.tell(keeper, new DeskMessage.Withdraw(turn.key()));
+            }
+        }
     }
 
     static void settle(Turn turn, Call.Flight flight, DeskMessage.Release release, long cost) {

@@ -59,7 +59,7 @@ record Routing(Task task, Closing closing, int serial) {
             return closing.fail(stop.reason());
         }
         return degrade.cacheTtl() != null && closing.execution().cacheKey() != null
-                ? Consultation.begin(closing, serial + 1, degrade.cacheTtl(), stop.reason())
+                ? Consultation.begin(task, closing, serial + 1, degrade.cacheTtl(), stop.reason())
                 : lastResort(stop.reason());
     }
 

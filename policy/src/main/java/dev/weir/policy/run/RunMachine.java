@@ -87,7 +87,7 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
             }
             return Optional.of(
                     task != null && task.cacheTtl() != null && execution.cacheKey() != null
-                            ? Consultation.begin(closing, 0, task.cacheTtl(), null)
+                            ? Consultation.begin(task, closing, 0, task.cacheTtl(), null)
                             : Work.begin(config, turn, execution, 0));
         }
 
@@ -107,7 +107,7 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
 
         @Override
         public Optional<RunState> unfunded(RunMessage.Unfunded unfunded) {
-            return work(unfunded.id(), Call.Phase.FUNDING).map(work -> work.unfunded(unfunded.waits()));
+            return work(unfunded.id(), Call.Phase.FUNDING).map(work -> work.unfunded(unfunded));
         }
 
         @Override

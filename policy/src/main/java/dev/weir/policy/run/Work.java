@@ -59,8 +59,8 @@ final class Work {
         return step(call.funded(hold), CallMachine::proceed);
     }
 
-    RunState unfunded(boolean waits) {
-        return step(call, (calls, holding) -> calls.unfunded(holding, waits));
+    RunState unfunded(RunMessage.Unfunded refusal) {
+return step(refusal.waits() ? call.queuedAt(refusal.account()) : call, CallMachine::unfunded);
     }
 
     RunState resumed(long at) {

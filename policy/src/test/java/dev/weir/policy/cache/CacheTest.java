@@ -110,7 +110,14 @@ class CacheTest {
     }
 
     @Test
-    void aRiskyRequestHasACachedAnswerReviewed() {
+    void followersOfAParkedLeaderWaitNoLongerThanMaxWait() {
+        Rig rig = rig("cache: {ttl: 1h}, max_wait: 5m").replying(failure(Outcome.QUOTA));
+        IntStream.range(0, 5).forEach(copy -> rig.submit(ASK));
+
+        assertThat(rig.advance(Duration.ofMinutes(6)).results).hasSize(5);
+    }
+
+    @Test void aRiskyRequestHasACachedAnswerReviewed() {
         Rig rig = rig("cache: {ttl: 24h}");
         rig.resultOf(ASK);
 

@@ -1,5 +1,6 @@
 package dev.weir.policy.gate;
 
+import dev.weir.policy.conversation.RateLimits;
 import static dev.weir.policy.gate.Fleet.FINE;
 import static dev.weir.policy.gate.Fleet.second;
 import static dev.weir.policy.rig.Says.failure;
@@ -191,7 +192,18 @@ class AdmissionTest {
     }
 
     @Test
-    void anIdleGateSendsNothing() {
+    void aStrayResetHeaderIsForgotten() {
+        var fleet = new Fleet("", "models: m");
+        fleet.rig.replying(
+                FINE.stating(new RateLimits(new RateLimits.Bucket(20, 19, 80_000), null)),
+                FINE.stating(new RateLimits(new RateLimits.Bucket(20, 19, 900), null)));
+        fleet.submit(500, "");
+        fleet.pass(240);
+
+        assertThat(fleet.rig.results).hasSize(500);
+    }
+
+    @Test void anIdleGateSendsNothing() {
         var fleet = new Fleet("", "models: m");
         fleet.rig.replying(FINE).result();
         fleet.rig.hops.clear();

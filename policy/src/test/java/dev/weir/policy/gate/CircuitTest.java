@@ -135,7 +135,19 @@ class CircuitTest {
     }
 
     @Test
-    void aLongerWaitHoldsWhicheverComesFirst() {
+    void aPipelineThatStallsIsNotTakenForAModelThatHangs() {
+        var fleet = new Fleet("", "models: m");
+        fleet.rig.replying(FINE).result();
+        fleet.rig.disturbing(usual -> List.of(20_000L));
+        fleet.submit(40, "");
+        fleet.pass(15);
+        fleet.submit(1, "");
+        fleet.pass(30);
+
+        assertThat(fleet.circuit()).isEmpty();
+    }
+
+    @Test void aLongerWaitHoldsWhicheverComesFirst() {
         for (List<Long> waits : List.of(List.of(40_000L, 200_000L), List.of(200_000L, 40_000L))) {
             var fleet = new Fleet("", "models: m");
             fleet.rig.replying(
