@@ -17,6 +17,7 @@
     <module>simulator</module>
     <module>connectors</module>
     <module>app</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -49,7 +49,7 @@ public record Scenario(
     }
 
     /** A new script, with empty windows and its random numbers at their start. */
-    public Script script() {
+    public ScenarioScript script() {
         return new ScenarioScript(this);
     }
 

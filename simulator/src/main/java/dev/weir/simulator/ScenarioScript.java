@@ -9,15 +9,15 @@ import java.util.Objects;
 import java.util.SplittableRandom;
 
 /** Plays a scenario: first the key, then the limits, then the faults. */
-final class ScenarioScript implements Script {
+public final class ScenarioScript implements Script {
     private static final Duration RANDOM_LIMIT_WAIT = Duration.ofSeconds(1);
 
     private record Charge(SlidingWindow window, long amount) {}
 
-    private final Scenario scenario;
     private final SplittableRandom random;
     private final Map<String, SlidingWindow> requestsByModel = new HashMap<>();
     private final Map<String, SlidingWindow> tokensByModel = new HashMap<>();
+    private Scenario scenario;
 
     ScenarioScript(Scenario scenario) {
         this.scenario = scenario;
@@ -39,6 +39,16 @@ final class ScenarioScript implements Script {
             }
         }
         return response;
+    }
+
+    /** Changes how many requests the window allows. The calls that it holds still count. */
+    public synchronized void changeRequestLimit(int count) {
+        Scenario.Limit old = scenario.requestLimit();
+        if (old == null) {
+            throw new IllegalStateException("the scenario has no request limit to change");
+        }
+        scenario = scenario.withRequestLimit(count, old.window());
+        requestsByModel.values().forEach(window -> window.resize(count));
     }
 
     private List<Charge> charges(SimulatedCall call, String answer) {

@@ -11,8 +11,8 @@ final class SlidingWindow {
     private record Use(long expiresAt, long amount) {}
 
     private final String unit;
-    private final Scenario.Limit limit;
     private final Deque<Use> uses = new ArrayDeque<>();
+    private Scenario.Limit limit;
     private long used;
 
     SlidingWindow(String unit, Scenario.Limit limit) {
@@ -41,12 +41,16 @@ final class SlidingWindow {
         used += amount;
     }
 
+    void resize(long amount) {
+        limit = new Scenario.Limit(amount, limit.window());
+    }
+
     Allowance allowance(long now) {
         expire(now);
         return new Allowance(
                 unit,
                 limit.amount(),
-                limit.amount() - used,
+                Math.max(0, limit.amount() - used),
                 uses.isEmpty() ? 0 : uses.getLast().expiresAt() - now);
     }
 

@@ -28,6 +28,21 @@ class ScenarioTest {
     }
 
     @Test
+    void keepsTheWindowWhenTheRequestLimitChanges() {
+        ScenarioScript script = Scenario.HEALTHY.withRequestLimit(2, SECOND).script();
+        play(script, "a", 0);
+        play(script, "a", 400);
+
+        script.changeRequestLimit(1);
+        assertThat(play(script, "a", 500).headers())
+                .containsEntry("x-ratelimit-remaining-requests", "0")
+                .containsEntry("retry-after-ms", "900");
+        script.changeRequestLimit(3);
+        assertThat(play(script, "a", 600).status()).isEqualTo(200);
+        assertThat(play(script, "a", 700).status()).isEqualTo(429);
+    }
+
+    @Test
     void countsPromptAndAnswerAgainstATokenLimit() {
         Scenario quiet = Scenario.HEALTHY.withAnswer("12345678").withLimitHeaders(false);
         Script script = quiet.withTokenLimit(23, SECOND).script();

@@ -1,0 +1,131 @@
+package dev.weir.bench.harness;
+
+import dev.weir.client.Cluster;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.admin.GroupListing;
+import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.common.GroupState;
+
+/** Numbered {@code weir serve} processes. A number keeps its data folder from one start to the next. */
+public final class Fleet implements AutoCloseable {
+    private final Path jar;
+    private final Path config;
+    private final Admin admin;
+    private final Map<Integer, Process> running = new ConcurrentHashMap<>();
+
+    Fleet(Path jar, Path config, Cluster cluster) {
+        this.jar = jar;
+        this.config = config;
+        this.admin = cluster.admin();
+        Runtime.getRuntime().addShutdownHook(new Thread(this::killAll));
+    }
+
+    public void start(int instance) throws IOException {
+        if (running.containsKey(instance)) {
+            throw new IllegalStateException("instance " + instance + " is running already");
+        }
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        Path data = config.resolveSibling("instance-" + instance);
+        running.put(
+                instance,
+                new ProcessBuilder(
+                                java,
+                                "-Xmx1g",
+                                "-XX:+UseParallelGC",
+                                "-XX:+ExitOnOutOfMemoryError",
+                                "-jar",
+                                jar.toString(),
+                                "serve",
+                                "-c",
+                                config.toString(),
+                                "--data-dir",
+                                data.toString())
+                        .redirectErrorStream(true)
+                        .redirectOutput(Redirect.appendTo(output(instance).toFile()))
+                        .start());
+    }
+
+    /** Sends SIGKILL, and waits for the process to end. */
+    public void kill(int instance) {
+        end(instance, Process::destroyForcibly);
+    }
+
+    /** Sends SIGTERM, and waits for the process to end. */
+    public void stop(int instance) {
+        end(instance, Process::destroy);
+    }
+
+    /** Waits until every instance has a share both of the flow and of the executors' work. */
+    public void awaitBalance() {
+        Wait.until("every instance to own partitions", () -> {
+            requireAlive();
+            List<String> names = admin.listGroups().all().toCompletionStage().toCompletableFuture().join().stream()
+                    .map(GroupListing::groupId)
+                    .toList();
+            Collection<ConsumerGroupDescription> groups = admin.describeConsumerGroups(names)
+                    .all()
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join()
+                    .values();
+            return groups.stream().filter(this::isShared).count() >= 2;
+        });
+    }
+
+    /** Throws if an instance has ended by itself. */
+    public void requireAlive() {
+        running.forEach((instance, process) -> {
+            if (!process.isAlive()) {
+                throw new IllegalStateException(
+                        "instance " + instance + " exited with " + process.exitValue() + "; see " + output(instance));
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        killAll();
+        admin.close(Duration.ZERO);
+    }
+
+    private boolean isShared(ConsumerGroupDescription group) {
+        long owners = group.members().stream()
+                .filter(member -> !member.assignment().topicPartitions().isEmpty())
+                .map(Fleet::instanceOf)
+                .distinct()
+                .count();
+        return group.groupState() == GroupState.STABLE && owners == running.size();
+    }
+
+    /** An instance has one executor, but a member of the flow's group for each of its stream threads. */
+    private static String instanceOf(MemberDescription member) {
+        int thread = member.clientId().indexOf("-StreamThread-");
+        return thread < 0 ? member.consumerId() : member.clientId().substring(0, thread);
+    }
+
+    private void killAll() {
+        running.keySet().forEach(this::kill);
+    }
+
+    private void end(int instance, java.util.function.Consumer<Process> signal) {
+        Process process = running.get(instance);
+        if (process != null) {
+            signal.accept(process);
+            process.onExit().join();
+            running.remove(instance);
+        }
+    }
+
+    private Path output(int instance) {
+        return config.resolveSibling("instance-" + instance + ".out");
+    }
+}

@@ -1,0 +1,75 @@
+package dev.weir.bench.harness;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.client.Cluster;
+import dev.weir.client.Topic;
+import dev.weir.model.Json;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntFunction;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Produces requests. Thread-safe. */
+public final class Load implements AutoCloseable {
+    private final String topic;
+    private final Producer<byte[], byte[]> producer;
+    private final Collector collector;
+    private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+
+    Load(Cluster cluster, Collector collector) {
+        this.topic = cluster.name(Topic.REQUESTS);
+        // Lingering would be counted as Weir's latency.
+        this.producer = cluster.producer(Map.of("linger.ms", 0));
+        this.collector = collector;
+    }
+
+    /** Returns when the broker has them all. */
+    public Batch burst(Requests requests, int count) {
+        return send(requests, count, Duration.ZERO);
+    }
+
+    /** Keeps to its schedule however slowly the answers come, and returns when the broker has them all. */
+    public Batch stream(Requests requests, int perSecond, Duration length) {
+        return send(
+                requests,
+                (int) (perSecond * length.toSeconds()),
+                Duration.ofSeconds(1).dividedBy(perSecond));
+    }
+
+    private Batch send(Requests requests, int count, Duration gap) {
+        var batch = new Batch(count);
+        IntFunction<String> ids = collector.expect(batch);
+        long start = System.nanoTime();
+        for (int index = 0; index < count; index++) {
+            Wait.pass(gap.multipliedBy(index).minusNanos(System.nanoTime() - start));
+            String id = ids.apply(index);
+            byte[] request = Json.bytes(Map.of(
+                    "request_id",
+                    id,
+                    "task_type",
+                    requests.task(),
+                    "tenant_id",
+                    requests.tenant(),
+                    "input",
+                    requests.prompt(id)));
+            batch.sent(index);
+            var unused = producer.send(
+                    new ProducerRecord<>(topic, id.getBytes(UTF_8), request),
+                    (written, fault) -> failure.compareAndSet(null, fault));
+        }
+        producer.flush();
+        if (failure.get() != null) {
+            throw new IllegalStateException("a request could not be produced", failure.get());
+        }
+        return batch;
+    }
+
+    @Override
+    public void close() {
+        producer.close(Duration.ZERO);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.weir.bench.harness;
+
+import dev.weir.app.runtime.Closer;
+import dev.weir.app.runtime.EmbeddedBroker;
+import dev.weir.client.Cluster;
+import dev.weir.client.Topic;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A broker and a provider in this process, and Weir in others. All listen on loopback. */
+public final class Testbed implements AutoCloseable {
+    private final Closer closer = new Closer();
+    private final Path folder;
+    private final SimulatedProvider provider;
+    private final Fleet fleet;
+    private final Collector collector;
+    private final Load load;
+    private boolean keepFiles;
+
+    /** Blocks until every instance owns partitions. {@code watched} are the topics that the collector reads. */
+    public Testbed(Path jar, Setup setup, int instances, Set<Topic> watched) throws IOException {
+        if (!Files.isRegularFile(jar)) {
+            throw new IOException("There is no " + jar);
+        }
+        folder = Files.createTempDirectory("weir-bench");
+        try {
+            EmbeddedBroker broker = closer.add(EmbeddedBroker.start(folder.resolve("broker"), 0));
+            var cluster = new Cluster(broker.bootstrapServers(), "weir.", Map.of(), 1 << 20);
+            provider = closer.add(new SimulatedProvider());
+            Path config = Files.writeString(
+                    folder.resolve("weir.yaml"), setup.yaml(broker.bootstrapServers(), provider.baseUrl()));
+            fleet = closer.add(new Fleet(jar, config, cluster));
+            for (int instance = 0; instance < instances; instance++) {
+                fleet.start(instance);
+            }
+            fleet.awaitBalance();
+            collector = closer.add(new Collector(cluster, watched));
+            load = closer.add(new Load(cluster, collector));
+        } catch (IOException | RuntimeException e) {
+            closer.close();
+            throw e;
+        }
+    }
+
+    public SimulatedProvider provider() {
+        return provider;
+    }
+
+    public Fleet fleet() {
+        return fleet;
+    }
+
+    public Collector collector() {
+        return collector;
+    }
+
+    public Load load() {
+        return load;
+    }
+
+    /** Leaves the logs and topics behind when it closes, and tells where. */
+    public Path keepFiles() {
+        keepFiles = true;
+        return folder;
+    }
+
+    @Override
+    public void close() throws IOException {
+        closer.close();
+        if (!keepFiles) {
+            try (Stream<Path> files = Files.walk(folder)) {
+                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(file);
+                }
+            }
+        }
+    }
+}

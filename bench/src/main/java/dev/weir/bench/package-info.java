@@ -1,0 +1,5 @@
+/** The command line of the drills and benchmarks. */
+@NullMarked
+package dev.weir.bench;
+
+import org.jspecify.annotations.NullMarked;
