@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Requests that were sent together, and what has become of them so far. Thread-safe. */
 public final class Batch {
-    /** A request's final result. */
+    /** A request's first result. One that goes to triage ends there, since nobody decides cases here. */
     public record Answer(Result.Status status, @Nullable String model, Instant at, Duration latency) {}
 
     private final int size;

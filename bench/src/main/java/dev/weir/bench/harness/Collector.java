@@ -93,7 +93,7 @@ public final class Collector implements AutoCloseable {
                 Batch batch = batches.get(Integer.parseInt(id[0]));
                 if (topic == Topic.DLQ) {
                     batch.deadLettered();
-                } else if (ending.status() != Result.Status.TRIAGE) {
+                } else {
                     batch.answered(Integer.parseInt(id[1]), ending.status(), ending.model());
                 }
             }
