@@ -9,7 +9,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "weir-bench",
         description = "Drills and benchmarks on a real broker, real Weir processes and the simulator.",
-        subcommands = {GateCommand.class, LatencyCommand.class})
+        subcommands = {GateCommand.class, FaultsCommand.class, LatencyCommand.class})
 public final class Bench {
     @Option(
             names = {"-h", "--help"},
@@ -20,7 +20,7 @@ public final class Bench {
 
     public static void main(String[] args) {
         System.exit(new CommandLine(new Bench())
-                .setExitCodeExceptionMapper(fault -> 2)
+                .setCaseInsensitiveEnumValuesAllowed(true).setExitCodeExceptionMapper(fault -> 2)
                 .execute(args));
     }
 }

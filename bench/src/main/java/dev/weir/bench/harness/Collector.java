@@ -1,5 +1,7 @@
 package dev.weir.bench.harness;
 
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -45,7 +47,17 @@ public final class Collector implements AutoCloseable {
     synchronized IntFunction<String> expect(Batch batch) {
         int number = batches.size();
         batches.add(batch);
-        return index -> number + "-" + index;
+        return index -> id(number, index);
+    }
+
+    public Set<String> requestIds() {
+        return IntStream.range(0, batches.size()).boxed()
+                .flatMap(number -> IntStream.range(0, batches.get(number).size()).mapToObj(index -> id(number, index)))
+                .collect(Collectors.toSet());
+    }
+
+    private static String id(int batch, int index) {
+        return batch + "-" + index;
     }
 
     /** Waits until Weir has accepted every request of every batch. */

@@ -1,5 +1,8 @@
 package dev.weir.bench.harness;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import static java.util.Objects.requireNonNull;
 import dev.weir.client.Cluster;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -34,7 +37,7 @@ public final class Fleet implements AutoCloseable {
             throw new IllegalStateException("instance " + instance + " is running already");
         }
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        Path data = config.resolveSibling("instance-" + instance);
+        Path data = dataDir(instance);
         running.put(
                 instance,
                 new ProcessBuilder(
@@ -62,6 +65,17 @@ public final class Fleet implements AutoCloseable {
     /** Sends SIGTERM, and waits for the process to end. */
     public void stop(int instance) {
         end(instance, Process::destroy);
+    }
+
+    /** Sends SIGSTOP, and SIGCONT when the time is up. */
+    public void freeze(int instance, Duration time) throws IOException {
+        signal(instance, "-STOP");
+        Wait.pass(time);
+        signal(instance, "-CONT");
+    }
+
+    public void deleteState(int instance) throws IOException {
+        MoreFiles.deleteRecursively(dataDir(instance), RecursiveDeleteOption.ALLOW_INSECURE);
     }
 
     /** Waits until every instance has a share both of the flow and of the executors' work. */
@@ -123,6 +137,17 @@ public final class Fleet implements AutoCloseable {
             process.onExit().join();
             running.remove(instance);
         }
+    }
+
+    private void signal(int instance, String signal) throws IOException {
+        String pid = String.valueOf(requireNonNull(running.get(instance)).pid());
+        if (new ProcessBuilder("kill", signal, pid).start().onExit().join().exitValue() != 0) {
+            throw new IOException("kill " + signal + " " + pid + " failed");
+        }
+    }
+
+    private Path dataDir(int instance) {
+        return config.resolveSibling("instance-" + instance);
     }
 
     private Path output(int instance) {

@@ -1,5 +1,7 @@
 package dev.weir.bench.harness;
 
+import com.google.common.net.HostAndPort;
+
 import dev.weir.app.runtime.Closer;
 import dev.weir.app.runtime.EmbeddedBroker;
 import dev.weir.client.Cluster;
@@ -20,7 +22,9 @@ public final class Testbed implements AutoCloseable {
     private final Fleet fleet;
     private final Collector collector;
     private final Load load;
-    private boolean keepFiles;
+    private final Cluster cluster;
+private EmbeddedBroker broker;
+private boolean keepFiles;
 
     /** Blocks until every instance owns partitions. {@code watched} are the topics that the collector reads. */
     public Testbed(Path jar, Setup setup, int instances, Set<Topic> watched) throws IOException {
@@ -29,8 +33,9 @@ public final class Testbed implements AutoCloseable {
         }
         folder = Files.createTempDirectory("weir-bench");
         try {
-            EmbeddedBroker broker = closer.add(EmbeddedBroker.start(folder.resolve("broker"), 0));
-            var cluster = new Cluster(broker.bootstrapServers(), "weir.", Map.of(), 1 << 20);
+            broker = EmbeddedBroker.start(folder.resolve("broker"), 0);
+closer.add(() -> broker.close());
+cluster = new Cluster(broker.bootstrapServers(), "weir.", Map.of(), 1 << 20);
             provider = closer.add(new SimulatedProvider());
             Path config = Files.writeString(
                     folder.resolve("weir.yaml"), setup.yaml(broker.bootstrapServers(), provider.baseUrl()));
@@ -45,6 +50,15 @@ public final class Testbed implements AutoCloseable {
             closer.close();
             throw e;
         }
+    }
+
+    public Cluster cluster() {
+        return cluster;
+    }
+
+    public void restartBroker() {
+        broker.close();
+        broker = EmbeddedBroker.start(folder.resolve("broker"), HostAndPort.fromString(cluster.bootstrapServers()).getPort());
     }
 
     public SimulatedProvider provider() {
