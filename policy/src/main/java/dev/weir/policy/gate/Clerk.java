@@ -128,18 +128,19 @@ final class Clerk implements DeskMessage.Handler<Desk> {
         if (lease.recall() || metQuota()) {
             returnSpare();
         }
-        List<Queued> served = metQuota() ? List.of() : line.first(lease.slots().size() + spare, rows);
+        List<Long> slots = timely(lease.slots());
+List<Queued> served = metQuota() ? List.of() : line.first(slots.size() + spare, rows);
         for (int index = 0; index < served.size(); index++) {
             Ticket ticket = served.get(index).ticket();
             line = line.serve(served.get(index), rows);
-            if (index < lease.slots().size()) {
-                long charged = grant(ticket, lease.slots().get(index), lease.probe());
+            if (index < slots.size()) {
+                long charged = grant(ticket, slots.get(index), lease.probe());
                 news = news.with(new Permits(1, 0, 0, 0, 0, charged - lease.tokensPerSlot()));
             } else {
                 grantSpare(ticket);
             }
         }
-        int unused = Math.max(0, lease.slots().size() - served.size());
+        int unused = lease.slots().size() - Math.min(slots.size(), served.size());
         news = news.with(new Permits(0, unused, 0, 0, 0, -unused * lease.tokensPerSlot()));
         if (lease.probe() && unused > 0) {
             news = news.with(new News.Signal(Symptom.UNUSED, true, outlook.epoch(), turn.now(), 0, 0));
@@ -153,6 +154,12 @@ final class Clerk implements DeskMessage.Handler<Desk> {
     Desk woken() {
         sweep();
         return done(false);
+    }
+
+    /** Slots that come late would all start at once. One a report is used even so, so that clock skew stops nothing. */
+    private List<Long> timely(List<Long> slots) {
+        List<Long> timely = slots.stream().filter(at -> at + outlook.graceMs() / 2 > turn.now()).toList();
+        return timely.isEmpty() && !slots.isEmpty() && news.permits().slotsTaken() == 0 ? List.of(turn.now()) : timely;
     }
 
     /** Why a ticket should look elsewhere, with {@code ahead} tickets of its own lane before it. */
@@ -202,7 +209,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
     private long grant(Ticket ticket, long at, boolean probe) {
         long charged = Math.round(ticket.tokens() * outlook.tokensPerEstimate());
         // The grace doubles with each miss, so that lag or clock skew delays a call and cannot bar it for good.
-        long startBy = Math.max(at, turn.now()) + (outlook.graceMs() << Math.min(ticket.misses(), 16));
+        long startBy = at + (outlook.graceMs() << Math.min(ticket.misses(), 16));
         var permit = new Permit(turn.key(), at, startBy, outlook.epoch(), probe, ticket.tokens(), charged);
         turn.tell(ticket.run(), new RunMessage.Granted(ticket.id(), permit));
         news = news.with(new Cohort(Cohort.of(at), 1, 0, 0));

@@ -25,6 +25,11 @@ public record Gate(
         return seats.stream().mapToInt(seat -> seat.waiting().tickets()).sum();
     }
 
+    /** How long desks take to answer a lease, by the slots that are out at the present rate. */
+    double lagMs() {
+        return 1_000.0 * seats.stream().mapToInt(Seat::slots).sum() / Math.max(Pace.FIRST_RATE, pace.rate());
+    }
+
     int running() {
         return seats.stream().mapToInt(Seat::running).sum();
     }

@@ -153,9 +153,9 @@ public final class GateMachine implements Machine<Gate, GateMessage> {
             gate = move(gate, gate.circuit().after(signal, rules.breaker(), now), now);
             if (signal.symptom() == Symptom.RATE_LIMITED) {
                 double sending = rules.callsPerSecond(gate.pace(), gate.meter());
-                boolean trusted = sending >= gate.meter().mostCallsPerSecond(rules.allowed());
+                double known = gate.meter().mostCallsPerSecond(rules.allowed());
                 gate = gate.with(
-                        gate.circuit(), gate.pulse(), gate.pace().limited(signal, gate.pulse(), sending, trusted, now));
+                        gate.circuit(), gate.pulse(), gate.pace().limited(signal, gate.pulse(), sending, known, now));
             }
         }
         return gate;

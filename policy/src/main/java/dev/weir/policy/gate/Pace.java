@@ -76,7 +76,8 @@ public record Pace(double rate, Mode mode, long since, long pausedUntil, Limit l
         return new Pace(start, Mode.RECOVERING, now, pausedUntil, Limit.NONE, now);
     }
 
-    Pace grown(Demand demand, int waiting, double ceiling, long now) {
+    /** When the pipeline lags, 429s are late too, so the rate doubles no faster than they could come back. */
+Pace grown(Demand demand, int waiting, double ceiling, double lagMs, long now) {
         long elapsed = Math.max(0, Math.min(1_000, now - Math.max(grownAt, pausedUntil)));
         if ((mode == Mode.RECOVERING && now - since > RECOVERY_MS) || (mode == Mode.NOISY && now - since > NOISE_MS)) {
             return new Pace(Math.max(rate, FIRST_RATE), Mode.EXPLORING, now, pausedUntil, Limit.NONE, now);
@@ -91,7 +92,7 @@ public record Pace(double rate, Mode mode, long since, long pausedUntil, Limit l
         }
         if (mode != Mode.LIMITED) {
             return new Pace(
-                    Math.min(ceiling, rate * Math.pow(2, elapsed / 1_000.0)), mode, since, pausedUntil, limit, now);
+                    Math.min(ceiling, rate * Math.pow(2, elapsed / Math.max(1_000, 3 * lagMs))), mode, since, pausedUntil, limit, now);
         }
         var pressed = new Limit(limit.accepted(), limit.pressedMs() + elapsed, limit.futileCuts(), limit.rateBefore());
         double seconds = Math.max(0, pressed.pressedMs() / 1_000.0 - holdSeconds());
@@ -105,9 +106,10 @@ public record Pace(double rate, Mode mode, long since, long pausedUntil, Limit l
      * Takes in a 429.
      *
      * @param sending the rate at which calls were going out
-     * @param trusted whether that rate is a configured or stated limit, which a stray 429 does not disprove
+     * @param known a configured or stated limit, which a stray 429 does not disprove; infinite if there is none
      */
-    Pace limited(News.Signal signal, Pulse pulse, double sending, boolean trusted, long now) {
+    Pace limited(News.Signal signal, Pulse pulse, double sending, double known, long now) {
+boolean trusted = sending >= known;
         Cohort sample = pulse.sample(Cohort.of(signal.startedAt()), 0);
         boolean scattered = sample.limited() < CLEAR_SHARE * sample.started();
         boolean brief = signal.waitMs() <= ROUNDED_WAIT_MS;
@@ -116,7 +118,7 @@ public record Pace(double rate, Mode mode, long since, long pausedUntil, Limit l
             return this;
         }
         if (sample.limited() >= WALL && sample.limited() >= 0.9 * sample.started()) {
-            return walled(signal, brief, now);
+            return walled(signal, brief, known, now);
         }
         if (signal.startedAt() < since) {
             return brief ? this : pausedTo(signal.waitUntil());
@@ -126,8 +128,8 @@ public record Pace(double rate, Mode mode, long since, long pausedUntil, Limit l
             return new Pace(limit.rateBefore(), Mode.NOISY, now, pausedUntil, Limit.NONE, now);
         }
         double measured = pulse.acceptedRate(signal.startedAt());
-        // Calls that were too few to reach any limit do not measure it.
-        double accepted = Math.max(LEAST_RATE, Math.min(sending, Math.max(measured, sending / 4)));
+        // Calls that were too few to reach any limit do not measure it, nor does one bad second undo a known one.
+        double accepted = Math.max(LEAST_RATE, Math.min(sending, Math.max(measured, sending * (trusted ? 0.8 : 0.25))));
         long resume = Math.max(pausedUntil, brief ? now + SHORT_PAUSE_MS : signal.waitUntil());
         var learned = futile
                 ? new Limit(accepted, 0, limit.futileCuts() + 1, limit.rateBefore())
@@ -136,11 +138,12 @@ public record Pace(double rate, Mode mode, long since, long pausedUntil, Limit l
     }
 
     /** Nothing gets through, as when a minute's limit is gone in seconds. Single calls find out when that ends. */
-    private Pace walled(News.Signal signal, boolean brief, long now) {
+    private Pace walled(News.Signal signal, boolean brief, double known, long now) {
         long resume = Math.max(pausedUntil, brief ? now + SHORT_PAUSE_MS : signal.waitUntil());
         if (mode != Mode.RECOVERING) {
             double before = mode == Mode.LIMITED ? limit.rateBefore() : rate;
-            var goal = new Limit(Math.max(1, signal.waitMs() > NOISE_WAIT_MS ? before / 2 : before), 0, 0, before);
+            double aim = Double.isFinite(known) ? known / UNDER_LIMIT : signal.waitMs() > NOISE_WAIT_MS ? before / 2 : before;
+            var goal = new Limit(Math.max(1, aim), 0, 0, before);
             return new Pace(Math.min(rate, TRICKLE), Mode.RECOVERING, resume, resume, goal, now);
         }
         if (signal.startedAt() < since) {
@@ -149,7 +152,7 @@ public record Pace(double rate, Mode mode, long since, long pausedUntil, Limit l
         // A wall that lasts shows a long window, in which a slower start goes further.
         int refused = limit.futileCuts() + 1;
         var goal = new Limit(
-                refused == FUTILE_CUTS ? limit.accepted() / 2 : limit.accepted(), 0, refused, limit.rateBefore());
+                refused == FUTILE_CUTS && Double.isInfinite(known) ? limit.accepted() / 2 : limit.accepted(), 0, refused, limit.rateBefore());
         return new Pace(Math.max(TRICKLE / 10, Math.min(TRICKLE, rate / 4)), mode, resume, resume, goal, now);
     }
 

@@ -24,6 +24,12 @@ final class Round {
     /** Slots are dealt this far ahead. Further would smooth more over a late tick, and react later to a 429. */
     private static final long HORIZON_MS = 160;
 
+    /** Calls that are late bunch up, so the grace must be within the share of a minute's limit that is left unused. */
+    private static final long GRACE_MS = 1_000;
+
+    private static final long LONG_GRACE_MS = 10_000;
+    private static final double FREE_RATE = 320;
+
     private static final long TICK_MS = 40;
     private static final long MOST_CATCH_UP_MS = 2_000;
 private static final long IDLE_TICK_MS = 1_000;
@@ -66,14 +72,12 @@ private Circuit circuit;
                 ? gate.pace()
                         .grown(
                                 gate.demand().with(News.NONE, now),
-                                gate.waiting(),
-                                meter.mostCallsPerSecond(rules.allowed()),
-                                now)
+                                gate.waiting(), meter.mostCallsPerSecond(rules.allowed()), gate.lagMs(), now)
                 : gate.pace();
         this.callsPerSecond = rules.callsPerSecond(pace, meter);
         this.tokensPerSecond = meter.mostTokensPerSecond(rules.allowed());
         // Far from any limit, a round that comes late makes up for it. Else a busy pipeline would throttle itself.
-        boolean behind = !isLimited() && gate.wakeAt() < now;
+        boolean behind = isFree() && gate.wakeAt() < now;
         this.earliestSlot = LEAD_MS + (behind ? Math.max(gate.wakeAt(), now - MOST_CATCH_UP_MS) : now);
         this.next = gate.next();
         this.room = rules.concurrency(seats.size())
@@ -139,7 +143,7 @@ private Circuit circuit;
         boolean changed = seat.told() != outlook.epoch() || seat.toldPause() != outlook.pausedUntil();
         // Spare permits count as running, so an idle desk must not sit on them while another waits for room.
         boolean recall = seat.spare() > 0 && !seat.recalled() && (held || changed || (unmet && room <= 0));
-        boolean scarce = unmet && (isLimited() || nextSlot() > now + HORIZON_MS);
+        boolean scarce = unmet && (!isFree() || nextSlot() > now + HORIZON_MS);
 int spare = held || scarce || recall ? 0 : topUp(seat);
         if (dealt.isEmpty() && spare == 0 && !recall && !changed) {
             return seat;
@@ -182,13 +186,18 @@ int spare = held || scarce || recall ? 0 : topUp(seat);
                 steady && pace.mode() != Pace.Mode.RECOVERING ? busyDesks * 1_000 / callsPerSecond : 0,
                 meter.tokenLimit(rules.allowed()),
                 meter.tokensPerEstimate(),
-                isLimited() ? 1_500 : 10_000);
+                isFree() ? LONG_GRACE_MS : GRACE_MS);
     }
 
     private boolean isLimited() {
         return pace.isCautious()
                 || Double.isFinite(meter.mostCallsPerSecond(rules.allowed()))
                 || Double.isFinite(tokensPerSecond);
+    }
+
+    /** Whether the model has taken so much, with no limit in sight, that a burst is no danger. */
+    private boolean isFree() {
+        return !isLimited() && pace.rate() >= FREE_RATE;
     }
 
     private long tokensPerSlot(Seat seat) {

@@ -203,6 +203,29 @@ class AdmissionTest {
         assertThat(fleet.rig.results).hasSize(500);
     }
 
+    @Test
+    void leasesThatComeLateCauseNoBurst() {
+        var fleet = new Fleet("limits: {requests_per_minute: 1200}", "models: m");
+        fleet.rig.replying(FINE);
+        fleet.submit(500, "");
+        fleet.pass(5);
+        fleet.rig.stallGate(Duration.ofSeconds(5));
+        fleet.pass(10);
+
+        assertThat(fleet.calls("m", 10, 11)).hasSizeLessThan(45);
+        assertThat(fleet.calls("m", 12, 15)).hasSizeBetween(57, 60);
+    }
+
+    @Test
+    void aConfiguredRateIsSoonBackAfterAWallOfRefusals() {
+        var fleet = new Fleet("limits: {requests_per_minute: 1200}", "models: m");
+        fleet.rig.replying(call -> second(call) > 10 && second(call) < 14 ? failure(Outcome.RATE_LIMIT) : FINE);
+        fleet.submit(1_000, "");
+        fleet.pass(30);
+
+        assertThat(fleet.calls("m", 25, 30)).hasSizeGreaterThan(95);
+    }
+
     @Test void anIdleGateSendsNothing() {
         var fleet = new Fleet("", "models: m");
         fleet.rig.replying(FINE).result();

@@ -75,6 +75,7 @@ public final class Rig {
     private int publicBytes = Integer.MAX_VALUE;
     private long now = START;
     private long order;
+private long gateStalledUntil;
 
     private record Pending(long at, long order, Runnable action) {}
 
@@ -122,6 +123,11 @@ public final class Rig {
     /** Lets a test repeat and delay each of the executor's answers. */
     public void disturbing(UnaryOperator<List<Long>> delays) {
         deliveries = delays;
+    }
+
+    /** Holds back what is sent between desks and gates in the time to come, and then delivers it all at once. */
+    public void stallGate(Duration time) {
+        gateStalledUntil = now + time.toMillis();
     }
 
     public void limitPublicRecordsTo(int bytes) {
@@ -279,7 +285,7 @@ public final class Rig {
                 long early = job instanceof Job.ModelCall call ? call.timing().notBefore() - now : 0;
                 at(Duration.ofMillis(Math.max(HOP_MS, early)), () -> execute(target, key, job));
             } else {
-                post(target, key, message, HOP_MS);
+                post(target, key, message, hop == Turn.Hop.GATE ? Math.max(HOP_MS, gateStalledUntil - now) : HOP_MS);
             }
         }
 
