@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.concurrent.Callable;
 import dev.weir.bench.faults.FaultDrills;
 import dev.weir.bench.harness.Finding;
-import java.io.IOException;
 import dev.weir.model.Labelled;
 import java.util.List;
 import dev.weir.bench.harness.Table;
@@ -36,7 +35,7 @@ final class FaultsCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws Exception {
         List<List<String>> rows = new ArrayList<>();
         int failed = 0;
         for (Name name : names) {

@@ -5,7 +5,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
 import dev.weir.bench.harness.Finding;
-import dev.weir.policy.gate.Fleet;
+import dev.weir.bench.harness.Fleet;
 import java.io.IOException;
 import dev.weir.model.Json;
 import java.util.List;
