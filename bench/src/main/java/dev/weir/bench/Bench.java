@@ -20,7 +20,8 @@ public final class Bench {
 
     public static void main(String[] args) {
         System.exit(new CommandLine(new Bench())
-                .setCaseInsensitiveEnumValuesAllowed(true).setExitCodeExceptionMapper(fault -> 2)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExitCodeExceptionMapper(fault -> 2)
                 .execute(args));
     }
 }

@@ -1,12 +1,12 @@
 package dev.weir.bench;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
 import dev.weir.bench.faults.FaultDrills;
 import dev.weir.bench.harness.Finding;
-import dev.weir.model.Labelled;
-import java.util.List;
 import dev.weir.bench.harness.Table;
+import dev.weir.model.Labelled;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -44,7 +44,8 @@ final class FaultsCommand implements Callable<Integer> {
                 case ROLLING -> FaultDrills.rolling(jar.path());
             };
             for (Finding finding : findings) {
-                rows.add(List.of(name.label(), finding.target(), finding.measured(), finding.passed() ? "pass" : "FAIL"));
+                rows.add(List.of(
+                        name.label(), finding.target(), finding.measured(), finding.passed() ? "pass" : "FAIL"));
                 failed += finding.passed() ? 0 : 1;
             }
         }

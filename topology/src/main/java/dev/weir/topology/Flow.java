@@ -92,8 +92,8 @@ public final class Flow implements AutoCloseable {
         // A partition that resumes after a pause waits for the fetch that is out.
         tuning.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100);
         // Outcomes and leases wait behind whatever has been fetched of a backlog.
-tuning.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 128 << 10);
-tuning.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
+        tuning.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 128 << 10);
+        tuning.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
         int cores = Runtime.getRuntime().availableProcessors();
         tuning.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, Math.max(1, Math.min(layout.partitions(), cores / 2)));
         if (kafka.replicationFactor() != null) {

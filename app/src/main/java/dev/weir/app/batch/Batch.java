@@ -89,9 +89,9 @@ public final class Batch implements AutoCloseable {
             throw failure.join();
         }
         if (runAccount != null) {
-submitter.cancelPending();
-}
-long pending = plan.size() - tally.done();
+            submitter.cancelPending();
+        }
+        long pending = plan.size() - tally.done();
         if (pending > 0 || window.isMisconfigured()) {
             throw new CannotRun(String.format(
                     Locale.ROOT,

@@ -80,7 +80,9 @@ final class Submitter implements AutoCloseable {
     /** Throws a result away if it only says that an earlier run stopped, or that the row's deadline passed since. */
     boolean discards(String identity, Result result) {
         Journal.Pending pending = carriedOver.remove(identity);
-        if (pending == null || (result.failureReason() != FailureReason.DEADLINE_EXCEEDED && result.failureReason() != FailureReason.CANCELLED)) {
+        if (pending == null
+                || (result.failureReason() != FailureReason.DEADLINE_EXCEEDED
+                        && result.failureReason() != FailureReason.CANCELLED)) {
             return false;
         }
         if (!result.isFinal()) {

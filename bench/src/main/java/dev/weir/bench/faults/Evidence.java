@@ -1,13 +1,14 @@
 package dev.weir.bench.faults;
 
 import dev.weir.model.Attempt;
+import dev.weir.model.Outcome;
+import dev.weir.model.Result;
 import java.util.List;
 import java.util.Map;
-import dev.weir.model.Outcome;
-import java.util.function.Predicate;
-import dev.weir.model.Result;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+
 /**
  * What a drill leaves behind, as an outsider sees it.
  *
@@ -20,7 +21,8 @@ public record Evidence(Set<String> requests, List<Result> results, Map<String, I
     }
 
     long attempts(Outcome outcome) {
-        return finals().mapToLong(result -> count(result, attempt -> attempt.outcome() == outcome)).sum();
+        return finals().mapToLong(result -> count(result, attempt -> attempt.outcome() == outcome))
+                .sum();
     }
 
     static long count(Result result, Predicate<Attempt> which) {

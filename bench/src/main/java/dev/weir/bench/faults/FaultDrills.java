@@ -1,26 +1,26 @@
 package dev.weir.bench.faults;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
+import dev.weir.bench.harness.Batch;
 import dev.weir.bench.harness.Finding;
 import dev.weir.bench.harness.Fleet;
-import java.io.IOException;
-import dev.weir.model.Json;
-import java.util.List;
-import dev.weir.model.Outcome;
-import java.nio.file.Path;
 import dev.weir.bench.harness.Requests;
+import dev.weir.bench.harness.Testbed;
+import dev.weir.bench.harness.Wait;
+import dev.weir.client.Tail;
+import dev.weir.client.Topic;
+import dev.weir.model.Json;
+import dev.weir.model.Outcome;
 import dev.weir.model.Result;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
-import dev.weir.client.Tail;
-import dev.weir.bench.harness.Testbed;
-import dev.weir.client.Topic;
-import dev.weir.bench.harness.Wait;
-import dev.weir.bench.harness.Batch;
 
 /** Each drill has a broker and a fleet of its own, and ends by checking every promise. */
 public final class FaultDrills {
@@ -62,7 +62,8 @@ public final class FaultDrills {
             }
             Evidence evidence = gather(testbed, workload, batches);
             long lost = evidence.attempts(Outcome.LOST);
-            return findings(testbed, evidence, Finding.of("the kills caught calls in flight", lost > 0, "%,d lost", lost));
+            return findings(
+                    testbed, evidence, Finding.of("the kills caught calls in flight", lost > 0, "%,d lost", lost));
         }
     }
 
@@ -96,9 +97,15 @@ public final class FaultDrills {
                 done.set(true);
             }
             Evidence evidence = gather(testbed, workload, load.join());
-            long calls = evidence.calls().values().stream().mapToLong(Integer::longValue).sum();
+            long calls = evidence.calls().values().stream()
+                    .mapToLong(Integer::longValue)
+                    .sum();
             int requests = evidence.requests().size();
-            return findings(testbed, evidence, Finding.of("no call is repeated", calls == requests, "%,d calls for %,d requests", calls, requests));
+            return findings(
+                    testbed,
+                    evidence,
+                    Finding.of(
+                            "no call is repeated", calls == requests, "%,d calls for %,d requests", calls, requests));
         }
     }
 
@@ -113,7 +120,9 @@ public final class FaultDrills {
     }
 
     private static List<Finding> findings(Testbed testbed, Evidence evidence, Finding own) {
-        List<Finding> findings = Stream.concat(Stream.of(Promise.values()).map(promise -> promise.check(evidence)), Stream.of(own)).toList();
+        List<Finding> findings = Stream.concat(
+                        Stream.of(Promise.values()).map(promise -> promise.check(evidence)), Stream.of(own))
+                .toList();
         if (!findings.stream().allMatch(Finding::passed)) {
             System.err.println("The logs and topics are kept in " + testbed.keepFiles());
         }

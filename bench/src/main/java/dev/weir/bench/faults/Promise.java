@@ -1,20 +1,23 @@
 package dev.weir.bench.faults;
 
-import java.util.stream.Collectors;
 import dev.weir.bench.harness.Finding;
-import java.util.List;
-import java.util.Map;
 import dev.weir.model.Outcome;
 import dev.weir.model.Result;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+
 /** What Weir promises of every request, each as a check that gives the requests for which it is broken. */
 public enum Promise {
     NOTHING_LOST("every request has exactly one final result") {
         @Override
         Stream<String> broken(Evidence evidence) {
-            Map<String, Long> finals = evidence.finals().collect(Collectors.groupingBy(Result::requestId, Collectors.counting()));
+            Map<String, Long> finals =
+                    evidence.finals().collect(Collectors.groupingBy(Result::requestId, Collectors.counting()));
             return Stream.concat(evidence.requests().stream(), finals.keySet().stream())
-                    .filter(id -> finals.getOrDefault(id, 0L) != 1 || !evidence.requests().contains(id));
+                    .filter(id -> finals.getOrDefault(id, 0L) != 1
+                            || !evidence.requests().contains(id));
         }
     },
 
@@ -22,7 +25,8 @@ public enum Promise {
         @Override
         Stream<String> broken(Evidence evidence) {
             return evidence.finals()
-                    .filter(result -> evidence.calls().getOrDefault(result.requestId(), 0) > result.attempts().size()
+                    .filter(result -> evidence.calls().getOrDefault(result.requestId(), 0)
+                                    > result.attempts().size()
                             || Evidence.count(result, attempt -> attempt.outcome() == Outcome.SUCCESS) > 1)
                     .map(Result::requestId);
         }

@@ -1,17 +1,18 @@
 package dev.weir.bench.faults;
 
-import dev.weir.model.Attempt;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import dev.weir.model.JsonText;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weir.simulator.Response;
-import dev.weir.model.Result;
-import dev.weir.simulator.Script;
 import dev.weir.bench.harness.Setup;
+import dev.weir.model.Attempt;
+import dev.weir.model.JsonText;
+import dev.weir.model.Result;
+import dev.weir.simulator.Response;
+import dev.weir.simulator.Script;
 import dev.weir.simulator.SimulatedCall;
+import java.time.Duration;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
 /** The task of the fault drills and its provider, whose answers name their request so that a mix-up would show. */
 final class Workload implements Script {
     static final String TASK = "echo";
@@ -24,8 +25,7 @@ final class Workload implements Script {
             .model(TASK, "timeout: 60s, circuit: {probe_after: 2s, reopen_for: 3s}")
             .task(TASK, """
                     models: echo, max_corrections: %d, retry: {max_attempts: %d, base_delay: 500ms}, \
-                    schema: {type: object, required: [id]}, rules: ['input.startsWith(output.id + " ")']"""
-                    .formatted(MAX_CORRECTIONS, MAX_ATTEMPTS));
+                    schema: {type: object, required: [id]}, rules: ['input.startsWith(output.id + " ")']""".formatted(MAX_CORRECTIONS, MAX_ATTEMPTS));
 
     private final Map<String, Integer> calls = new ConcurrentHashMap<>();
     private final Duration latency;

@@ -1,7 +1,5 @@
 package dev.weir.bench.harness;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -20,6 +18,8 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
@@ -51,8 +51,10 @@ public final class Collector implements AutoCloseable {
     }
 
     public Set<String> requestIds() {
-        return IntStream.range(0, batches.size()).boxed()
-                .flatMap(number -> IntStream.range(0, batches.get(number).size()).mapToObj(index -> id(number, index)))
+        return IntStream.range(0, batches.size())
+                .boxed()
+                .flatMap(
+                        number -> IntStream.range(0, batches.get(number).size()).mapToObj(index -> id(number, index)))
                 .collect(Collectors.toSet());
     }
 

@@ -1,8 +1,9 @@
 package dev.weir.bench.harness;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import static java.util.Objects.requireNonNull;
 import dev.weir.client.Cluster;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;

@@ -1,7 +1,6 @@
 package dev.weir.bench.harness;
 
 import com.google.common.net.HostAndPort;
-
 import dev.weir.app.runtime.Closer;
 import dev.weir.app.runtime.EmbeddedBroker;
 import dev.weir.client.Cluster;
@@ -23,8 +22,8 @@ public final class Testbed implements AutoCloseable {
     private final Collector collector;
     private final Load load;
     private final Cluster cluster;
-private EmbeddedBroker broker;
-private boolean keepFiles;
+    private EmbeddedBroker broker;
+    private boolean keepFiles;
 
     /** Blocks until every instance owns partitions. {@code watched} are the topics that the collector reads. */
     public Testbed(Path jar, Setup setup, int instances, Set<Topic> watched) throws IOException {
@@ -34,8 +33,8 @@ private boolean keepFiles;
         folder = Files.createTempDirectory("weir-bench");
         try {
             broker = EmbeddedBroker.start(folder.resolve("broker"), 0);
-closer.add(() -> broker.close());
-cluster = new Cluster(broker.bootstrapServers(), "weir.", Map.of(), 1 << 20);
+            closer.add(() -> broker.close());
+            cluster = new Cluster(broker.bootstrapServers(), "weir.", Map.of(), 1 << 20);
             provider = closer.add(new SimulatedProvider());
             Path config = Files.writeString(
                     folder.resolve("weir.yaml"), setup.yaml(broker.bootstrapServers(), provider.baseUrl()));
@@ -58,7 +57,9 @@ cluster = new Cluster(broker.bootstrapServers(), "weir.", Map.of(), 1 << 20);
 
     public void restartBroker() {
         broker.close();
-        broker = EmbeddedBroker.start(folder.resolve("broker"), HostAndPort.fromString(cluster.bootstrapServers()).getPort());
+        broker = EmbeddedBroker.start(
+                folder.resolve("broker"),
+                HostAndPort.fromString(cluster.bootstrapServers()).getPort());
     }
 
     public SimulatedProvider provider() {

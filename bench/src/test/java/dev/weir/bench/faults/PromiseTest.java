@@ -1,14 +1,16 @@
 package dev.weir.bench.faults;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weir.model.Json;
+import dev.weir.model.Result;
 import java.util.List;
 import java.util.Map;
-import dev.weir.model.Result;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Each checker passes on sound evidence, and fails when its promise is broken. */
 class PromiseTest {
     private static final String GOOD = """
@@ -17,8 +19,14 @@ class PromiseTest {
 
     private static List<Promise> broken(int calls, String... results) {
         var evidence = new Evidence(
-                Set.of("a"), Stream.of(results).map(json -> Json.read(json.getBytes(UTF_8), Result.class)).toList(), Map.of("a", calls));
-        return Stream.of(Promise.values()).filter(promise -> !promise.check(evidence).passed()).toList();
+                Set.of("a"),
+                Stream.of(results)
+                        .map(json -> Json.read(json.getBytes(UTF_8), Result.class))
+                        .toList(),
+                Map.of("a", calls));
+        return Stream.of(Promise.values())
+                .filter(promise -> !promise.check(evidence).passed())
+                .toList();
     }
 
     @Test
@@ -40,7 +48,9 @@ class PromiseTest {
 
     @Test
     void anotherRequestsAnswerOrAnAnswerInAFailureIsUnchecked() {
-        assertThat(broken(2, GOOD.replace("{\"id\": \"a\"}", "{\"id\": \"b\"}"))).containsExactly(Promise.NOTHING_UNCHECKED);
-        assertThat(broken(2, GOOD.replace("\"status\": \"success\"", "\"status\": \"failed\""))).containsExactly(Promise.NOTHING_UNCHECKED);
+        assertThat(broken(2, GOOD.replace("{\"id\": \"a\"}", "{\"id\": \"b\"}")))
+                .containsExactly(Promise.NOTHING_UNCHECKED);
+        assertThat(broken(2, GOOD.replace("\"status\": \"success\"", "\"status\": \"failed\"")))
+                .containsExactly(Promise.NOTHING_UNCHECKED);
     }
 }

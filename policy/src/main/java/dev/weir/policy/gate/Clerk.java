@@ -78,7 +78,8 @@ final class Clerk implements DeskMessage.Handler<Desk> {
         Symptom symptom = release.symptom();
         Usage usage = release.usage();
         boolean mayHaveRun = symptom == Symptom.ALIVE || symptom == Symptom.UNKNOWN || symptom == Symptom.FAULT;
-        long used = usage != null ? usage.total() : mayHaveRun ? permit.charged() : 0;
+        boolean stale = symptom == Symptom.UNUSED && turn.now() > permit.startBy();
+        long used = usage != null ? usage.total() : mayHaveRun || stale ? permit.charged() : 0;
         news = news.with(new Permits(0, 0, 0, 0, 1, used - permit.charged()))
                 .with(
                         usage == null
@@ -129,7 +130,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
             returnSpare();
         }
         List<Long> slots = timely(lease.slots());
-List<Queued> served = metQuota() ? List.of() : line.first(slots.size() + spare, rows);
+        List<Queued> served = metQuota() ? List.of() : line.first(slots.size() + spare, rows);
         for (int index = 0; index < served.size(); index++) {
             Ticket ticket = served.get(index).ticket();
             line = line.serve(served.get(index), rows);
@@ -141,7 +142,9 @@ List<Queued> served = metQuota() ? List.of() : line.first(slots.size() + spare, 
             }
         }
         int unused = lease.slots().size() - Math.min(slots.size(), served.size());
-        news = news.with(new Permits(0, unused, 0, 0, 0, -unused * lease.tokensPerSlot()));
+        // The time of a stale slot has passed, and making up for it would overfill a later window.
+        int refunded = Math.max(0, slots.size() - served.size());
+        news = news.with(new Permits(0, unused, 0, 0, 0, -refunded * lease.tokensPerSlot()));
         if (lease.probe() && unused > 0) {
             news = news.with(new News.Signal(Symptom.UNUSED, true, outlook.epoch(), turn.now(), 0, 0));
         }
@@ -158,7 +161,9 @@ List<Queued> served = metQuota() ? List.of() : line.first(slots.size() + spare, 
 
     /** Slots that come late would all start at once. One a report is used even so, so that clock skew stops nothing. */
     private List<Long> timely(List<Long> slots) {
-        List<Long> timely = slots.stream().filter(at -> at + outlook.graceMs() / 2 > turn.now()).toList();
+        List<Long> timely = slots.stream()
+                .filter(at -> at + outlook.graceMs() / 2 > turn.now())
+                .toList();
         return timely.isEmpty() && !slots.isEmpty() && news.permits().slotsTaken() == 0 ? List.of(turn.now()) : timely;
     }
 

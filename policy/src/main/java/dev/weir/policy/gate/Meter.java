@@ -29,8 +29,8 @@ public record Meter(
 
     /** A limit from headers. They name no window, so the longest time to reset that they have shown stands for it. */
     public record Stated(long limit, long windowMs, long shownAt) {
-/** A window that no header has come near for this long was a stray one. */
-private static final long BELIEVED_MS = 180_000;
+        /** A window that no header has come near for this long was a stray one. */
+        private static final long BELIEVED_MS = 180_000;
 
         /** A daily limit is better used up than spread over the day. */
         private static final long LONGEST_PACED_MS = 90_000;
@@ -57,6 +57,10 @@ private static final long BELIEVED_MS = 180_000;
 
     double mostTokensPerSecond(Model.Allowed allowed) {
         return ceiling(allowed.tokensPerMinute(), tokens);
+    }
+
+    boolean knowsALimit(Model.Allowed allowed) {
+        return Double.isFinite(mostCallsPerSecond(allowed)) || Double.isFinite(mostTokensPerSecond(allowed));
     }
 
     long tokenLimit(Model.Allowed allowed) {

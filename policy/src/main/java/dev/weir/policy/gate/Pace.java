@@ -77,7 +77,7 @@ public record Pace(double rate, Mode mode, long since, long pausedUntil, Limit l
     }
 
     /** When the pipeline lags, 429s are late too, so the rate doubles no faster than they could come back. */
-Pace grown(Demand demand, int waiting, double ceiling, double lagMs, long now) {
+    Pace grown(Demand demand, int waiting, double ceiling, boolean isKnown, double lagMs, long now) {
         long elapsed = Math.max(0, Math.min(1_000, now - Math.max(grownAt, pausedUntil)));
         if ((mode == Mode.RECOVERING && now - since > RECOVERY_MS) || (mode == Mode.NOISY && now - since > NOISE_MS)) {
             return new Pace(Math.max(rate, FIRST_RATE), Mode.EXPLORING, now, pausedUntil, Limit.NONE, now);
@@ -92,10 +92,16 @@ Pace grown(Demand demand, int waiting, double ceiling, double lagMs, long now) {
         }
         if (mode != Mode.LIMITED) {
             return new Pace(
-                    Math.min(ceiling, rate * Math.pow(2, elapsed / Math.max(1_000, 3 * lagMs))), mode, since, pausedUntil, limit, now);
+                    Math.min(ceiling, rate * Math.pow(2, elapsed / Math.max(1_000, 3 * lagMs))),
+                    mode,
+                    since,
+                    pausedUntil,
+                    limit,
+                    now);
         }
         var pressed = new Limit(limit.accepted(), limit.pressedMs() + elapsed, limit.futileCuts(), limit.rateBefore());
-        double seconds = Math.max(0, pressed.pressedMs() / 1_000.0 - holdSeconds());
+        // Under a configured or stated limit, a cut is more likely a stumble than news, so it is not held.
+        double seconds = Math.max(0, pressed.pressedMs() / 1_000.0 - (isKnown ? 0 : holdSeconds()));
         double factor = UNDER_LIMIT + GROWTH_PER_SECOND_SQUARED * seconds * seconds;
         return factor < LIMIT_GONE
                 ? new Pace(limit.accepted() * factor, mode, since, pausedUntil, pressed, now)
@@ -109,7 +115,7 @@ Pace grown(Demand demand, int waiting, double ceiling, double lagMs, long now) {
      * @param known a configured or stated limit, which a stray 429 does not disprove; infinite if there is none
      */
     Pace limited(News.Signal signal, Pulse pulse, double sending, double known, long now) {
-boolean trusted = sending >= known;
+        boolean trusted = sending >= known;
         Cohort sample = pulse.sample(Cohort.of(signal.startedAt()), 0);
         boolean scattered = sample.limited() < CLEAR_SHARE * sample.started();
         boolean brief = signal.waitMs() <= ROUNDED_WAIT_MS;
@@ -142,7 +148,9 @@ boolean trusted = sending >= known;
         long resume = Math.max(pausedUntil, brief ? now + SHORT_PAUSE_MS : signal.waitUntil());
         if (mode != Mode.RECOVERING) {
             double before = mode == Mode.LIMITED ? limit.rateBefore() : rate;
-            double aim = Double.isFinite(known) ? known / UNDER_LIMIT : signal.waitMs() > NOISE_WAIT_MS ? before / 2 : before;
+            double aim = Double.isFinite(known)
+                    ? known / UNDER_LIMIT
+                    : signal.waitMs() > NOISE_WAIT_MS ? before / 2 : before;
             var goal = new Limit(Math.max(1, aim), 0, 0, before);
             return new Pace(Math.min(rate, TRICKLE), Mode.RECOVERING, resume, resume, goal, now);
         }
@@ -152,7 +160,10 @@ boolean trusted = sending >= known;
         // A wall that lasts shows a long window, in which a slower start goes further.
         int refused = limit.futileCuts() + 1;
         var goal = new Limit(
-                refused == FUTILE_CUTS && Double.isInfinite(known) ? limit.accepted() / 2 : limit.accepted(), 0, refused, limit.rateBefore());
+                refused == FUTILE_CUTS && Double.isInfinite(known) ? limit.accepted() / 2 : limit.accepted(),
+                0,
+                refused,
+                limit.rateBefore());
         return new Pace(Math.max(TRICKLE / 10, Math.min(TRICKLE, rate / 4)), mode, resume, resume, goal, now);
     }
 

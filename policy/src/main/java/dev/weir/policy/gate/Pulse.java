@@ -1,14 +1,11 @@
 package dev.weir.policy.gate;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.collect.Lists;
 import dev.weir.policy.config.Model;
 import dev.weir.policy.protocol.News;
 import dev.weir.policy.protocol.News.Cohort;
 import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How a model's recent calls have gone, in the order in which they started.
@@ -23,12 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param usualMs how long an answer takes, or 0 if there has been none
  */
 public record Pulse(
-        List<Cohort> cohorts,
-        long since,
-        int streak,
-        int unanswered,
-        long silentMs, long heardAt,
-        double usualMs) {
+        List<Cohort> cohorts, long since, int streak, int unanswered, long silentMs, long heardAt, double usualMs) {
     static final Pulse NEW = new Pulse(List.of(), 0, 0, 0, 0, 0, 0);
 
     private static final int SAMPLE = 20;
@@ -36,7 +28,7 @@ public record Pulse(
     private static final int COHORTS_KEPT = 64;
     private static final long LEAST_SILENCE_MS = 5_000;
     private static final long LONGEST_GAP_MS = 500;
-private static final int CALLS_FOR_A_RATE = 8;
+    private static final int CALLS_FOR_A_RATE = 8;
 
     /** A clean slate, for a circuit that has closed. */
     Pulse restarted(long now) {

@@ -32,7 +32,7 @@ final class Round {
 
     private static final long TICK_MS = 40;
     private static final long MOST_CATCH_UP_MS = 2_000;
-private static final long IDLE_TICK_MS = 1_000;
+    private static final long IDLE_TICK_MS = 1_000;
     private static final long ANNOUNCE_EVERY_MS = 2_000;
 
     /** Keeps a desk's turn short, and slots from piling up before a desk that is away. */
@@ -54,7 +54,7 @@ private static final long IDLE_TICK_MS = 1_000;
     private final double callsPerSecond;
     private final double tokensPerSecond;
     private final long earliestSlot;
-private Circuit circuit;
+    private Circuit circuit;
     private Meter meter;
     private int next;
     private int room;
@@ -72,7 +72,11 @@ private Circuit circuit;
                 ? gate.pace()
                         .grown(
                                 gate.demand().with(News.NONE, now),
-                                gate.waiting(), meter.mostCallsPerSecond(rules.allowed()), gate.lagMs(), now)
+                                gate.waiting(),
+                                meter.mostCallsPerSecond(rules.allowed()),
+                                meter.knowsALimit(rules.allowed()),
+                                gate.lagMs(),
+                                now)
                 : gate.pace();
         this.callsPerSecond = rules.callsPerSecond(pace, meter);
         this.tokensPerSecond = meter.mostTokensPerSecond(rules.allowed());
@@ -144,7 +148,7 @@ private Circuit circuit;
         // Spare permits count as running, so an idle desk must not sit on them while another waits for room.
         boolean recall = seat.spare() > 0 && !seat.recalled() && (held || changed || (unmet && room <= 0));
         boolean scarce = unmet && (!isFree() || nextSlot() > now + HORIZON_MS);
-int spare = held || scarce || recall ? 0 : topUp(seat);
+        int spare = held || scarce || recall ? 0 : topUp(seat);
         if (dealt.isEmpty() && spare == 0 && !recall && !changed) {
             return seat;
         }
@@ -190,9 +194,7 @@ int spare = held || scarce || recall ? 0 : topUp(seat);
     }
 
     private boolean isLimited() {
-        return pace.isCautious()
-                || Double.isFinite(meter.mostCallsPerSecond(rules.allowed()))
-                || Double.isFinite(tokensPerSecond);
+        return pace.isCautious() || meter.knowsALimit(rules.allowed());
     }
 
     /** Whether the model has taken so much, with no limit in sight, that a burst is no danger. */

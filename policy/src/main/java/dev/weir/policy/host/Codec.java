@@ -1,22 +1,22 @@
 package dev.weir.policy.host;
 
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.policy.machine.Stored;
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.HexFormat;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
-import dev.weir.policy.machine.Stored;
-import java.util.stream.Stream;
 import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
@@ -25,6 +25,7 @@ import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.Encoder;
 import org.apache.avro.io.EncoderFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes stored records in Avro's single-object encoding: a marker, the fingerprint of the schema, then the data.
@@ -118,7 +119,8 @@ public final class Codec {
     /** Reads what was written with any version of a stored type's schema. */
     static Shape.Reader reader(Schema written) {
         Shape today = Shape.of(requireNonNull(TYPES.get(written.getName()), written.getName()));
-        if (SchemaNormalization.parsingFingerprint64(written) == SchemaNormalization.parsingFingerprint64(today.schema())) {
+        if (SchemaNormalization.parsingFingerprint64(written)
+                == SchemaNormalization.parsingFingerprint64(today.schema())) {
             return today.reader();
         }
         return in -> {
@@ -134,7 +136,11 @@ public final class Codec {
         Shape shape = Shape.of(type);
         long fingerprint = SchemaNormalization.parsingFingerprint64(shape.schema());
         READERS.putIfAbsent(fingerprint, shape.reader());
-        byte[] header = ByteBuffer.allocate(HEADER_BYTES).order(ByteOrder.LITTLE_ENDIAN).put(MARKER).putLong(fingerprint).array();
+        byte[] header = ByteBuffer.allocate(HEADER_BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .put(MARKER)
+                .putLong(fingerprint)
+                .array();
         return new Format(header, shape.writer());
     }
 

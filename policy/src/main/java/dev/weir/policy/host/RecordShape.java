@@ -1,19 +1,19 @@
 package dev.weir.policy.host;
 
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import com.google.common.base.Throwables;
+import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.RecordComponent;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.io.Decoder;
 import org.apache.avro.io.Encoder;
+import org.jspecify.annotations.Nullable;
 
 /** The shape of a Java record: its components, in order. */
 final class RecordShape {
@@ -42,9 +42,11 @@ final class RecordShape {
         this.accessors = new MethodHandle[components.length];
         for (int index = 0; index < components.length; index++) {
             fields[index] = Shape.ofField(components[index].getGenericType());
-            accessors[index] = lookup.unreflect(components[index].getAccessor()).asType(MethodType.genericMethodType(1));
+            accessors[index] =
+                    lookup.unreflect(components[index].getAccessor()).asType(MethodType.genericMethodType(1));
         }
-        Class<?>[] parameters = Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
+        Class<?>[] parameters =
+                Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
         this.constructor = lookup.findConstructor(type, MethodType.methodType(void.class, parameters))
                 .asType(MethodType.genericMethodType(parameters.length))
                 .asSpreader(Object[].class, parameters.length);
@@ -56,7 +58,8 @@ final class RecordShape {
 
     private Shape shape() {
         List<Schema.Field> described = IntStream.range(0, fields.length)
-                .mapToObj(index -> new Schema.Field(components[index].getName(), fields[index].schema(), null, fields[index].absent()))
+                .mapToObj(index -> new Schema.Field(
+                        components[index].getName(), fields[index].schema(), null, fields[index].absent()))
                 .toList();
         Schema schema = Schema.createRecord(type.getSimpleName(), null, Shape.namespace(type), false, described);
         return new Shape(schema, Map.of(), this::write, this::read);

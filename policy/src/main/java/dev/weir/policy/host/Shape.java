@@ -1,22 +1,22 @@
 package dev.weir.policy.host;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
-import com.google.common.primitives.Primitives;
 
+import com.google.common.primitives.Primitives;
+import java.io.IOException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.Schema;
 import org.apache.avro.io.Decoder;
 import org.apache.avro.io.Encoder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How values of one Java type are written in Avro. Writing a record's fields straight to the encoder is several times
@@ -66,12 +66,34 @@ record Shape(Schema schema, Object absent, Writer writer, Reader reader) {
 
     private static Shape scalar(Class<?> type) {
         return switch (Primitives.unwrap(type).getSimpleName()) {
-            case "boolean" -> scalar(Schema.Type.BOOLEAN, false, (Boolean value, Encoder out) -> out.writeBoolean(value), Decoder::readBoolean);
-            case "int" -> scalar(Schema.Type.INT, 0, (Integer value, Encoder out) -> out.writeInt(value), Decoder::readInt);
-            case "long" -> scalar(Schema.Type.LONG, 0L, (Long value, Encoder out) -> out.writeLong(value), Decoder::readLong);
-            case "double" -> scalar(Schema.Type.DOUBLE, 0.0, (Double value, Encoder out) -> out.writeDouble(value), Decoder::readDouble);
-            case "String" -> scalar(Schema.Type.STRING, "", (String value, Encoder out) -> out.writeString(value), Decoder::readString);
-            case "byte[]" -> scalar(Schema.Type.BYTES, new byte[0], (byte[] value, Encoder out) -> out.writeBytes(value), in -> in.readBytes(null).array());
+            case "boolean" ->
+                scalar(
+                        Schema.Type.BOOLEAN,
+                        false,
+                        (Boolean value, Encoder out) -> out.writeBoolean(value),
+                        Decoder::readBoolean);
+            case "int" ->
+                scalar(Schema.Type.INT, 0, (Integer value, Encoder out) -> out.writeInt(value), Decoder::readInt);
+            case "long" ->
+                scalar(Schema.Type.LONG, 0L, (Long value, Encoder out) -> out.writeLong(value), Decoder::readLong);
+            case "double" ->
+                scalar(
+                        Schema.Type.DOUBLE,
+                        0.0,
+                        (Double value, Encoder out) -> out.writeDouble(value),
+                        Decoder::readDouble);
+            case "String" ->
+                scalar(
+                        Schema.Type.STRING,
+                        "",
+                        (String value, Encoder out) -> out.writeString(value),
+                        Decoder::readString);
+            case "byte[]" ->
+                scalar(
+                        Schema.Type.BYTES,
+                        new byte[0],
+                        (byte[] value, Encoder out) -> out.writeBytes(value),
+                        in -> in.readBytes(null).array());
             default -> throw new IllegalArgumentException(type + " cannot be stored.");
         };
     }
@@ -82,13 +104,16 @@ record Shape(Schema schema, Object absent, Writer writer, Reader reader) {
 
     @SuppressWarnings("unchecked") // The shape is used only for fields of the type that it was chosen by.
     private static <T> Shape scalar(Schema.Type type, T absent, ScalarWriter<T> writer, Reader reader) {
-        return new Shape(Schema.create(type), absent, (value, out) -> writer.write((T) requireNonNull(value), out), reader);
+        return new Shape(
+                Schema.create(type), absent, (value, out) -> writer.write((T) requireNonNull(value), out), reader);
     }
 
     @SuppressWarnings("EnumOrdinal") // The writer's schema names the constants, so they may be reordered.
     private static Shape enumeration(Class<?> type) {
         Object[] constants = type.getEnumConstants();
-        List<String> names = Stream.of(constants).map(constant -> ((Enum<?>) constant).name()).toList();
+        List<String> names = Stream.of(constants)
+                .map(constant -> ((Enum<?>) constant).name())
+                .toList();
         return new Shape(
                 Schema.createEnum(type.getSimpleName(), null, namespace(type), names),
                 names.get(0),

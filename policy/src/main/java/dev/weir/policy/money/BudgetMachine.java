@@ -1,11 +1,11 @@
 package dev.weir.policy.money;
 
-import dev.weir.policy.gate.Line;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.model.Event;
 import dev.weir.policy.config.Budget;
 import dev.weir.policy.config.Config;
+import dev.weir.policy.gate.Line;
 import dev.weir.policy.machine.Events;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Rows;
@@ -22,7 +22,7 @@ public final class BudgetMachine implements Machine<Account, BudgetMessage> {
     /** The waiters again, cheapest first. A name ends in that of the waiter's row in the queue. */
     private static final String BY_PRICE = "price/";
 
-private static final String BY_RUN = "run/";
+    private static final String BY_RUN = "run/";
 
     /** Waiters are looked at this often, in case the limit has been raised or the period has ended. */
     private static final long RECHECK_MS = 2_000;
@@ -76,7 +76,8 @@ private static final String BY_RUN = "run/";
                 return account;
             }
 
-            @Override public Account settle(BudgetMessage.Settle settle) {
+            @Override
+            public Account settle(BudgetMessage.Settle settle) {
                 Hold hold = settle.hold();
                 Account settled =
                         hold.period() == account.period() ? account.plus(settle.cost(), -hold.amount()) : account;
@@ -130,7 +131,7 @@ private static final String BY_RUN = "run/";
         String row = Rows.ordered(account.head() + account.waiters());
         turn.rows().put(row, reserve);
         turn.rows().put(priceRow(reserve) + row, reserve);
-turn.rows().put(BY_RUN + reserve.run(), new Line.Place(row));
+        turn.rows().put(BY_RUN + reserve.run(), new Line.Place(row));
         return account.queue(
                 account.waiters() + 1, account.head(), Math.min(account.wakeAt(), turn.now() + RECHECK_MS));
     }

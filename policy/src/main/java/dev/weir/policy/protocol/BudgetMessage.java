@@ -11,7 +11,7 @@ public sealed interface BudgetMessage extends Message {
 
         T settle(Settle settle);
 
-T withdraw(StopWaiting withdrawal);
+        T withdraw(StopWaiting withdrawal);
     }
 
     /** Asks for a call's worst case: {@code most} at its full output cap, {@code least} at the lowest useful one. */
@@ -25,7 +25,9 @@ T withdraw(StopWaiting withdrawal);
     /** A request that was told to wait for money no longer wants it. */
     record StopWaiting(String run) implements BudgetMessage {
         @Override
-        public <T> T accept(Handler<T> handler) { return handler.withdraw(this); }
+        public <T> T accept(Handler<T> handler) {
+            return handler.withdraw(this);
+        }
     }
 
     /** Ends a hold, once. */

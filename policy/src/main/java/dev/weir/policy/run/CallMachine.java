@@ -137,9 +137,11 @@ final class CallMachine {
     Progress unfunded(Call holding) {
         Position held = holding.position();
         String model = holding.flight().permit().model();
-        Call call = Holdings.release(turn, holding.at(Position.of(Phase.FUNDING, holding.flight()))).turnedAway(model, FailureReason.BUDGET_EXCEEDED);
+        Call call = Holdings.release(turn, holding.at(Position.of(Phase.FUNDING, holding.flight())))
+                .turnedAway(model, FailureReason.BUDGET_EXCEEDED);
         return held.phase() == Phase.SHORT
-                ? Progress.going(call.at(new Position(Phase.SHORT, scope.allowance().deadline(), held.tickets(), List.of(), null)))
+                ? Progress.going(call.at(
+                        new Position(Phase.SHORT, scope.allowance().deadline(), held.tickets(), List.of(), null)))
                 : seek(call.without(model).at(Position.IDLE));
     }
 

@@ -124,9 +124,9 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
         if (ending.status() == Status.FAILED) {
             result = announce(ending, metadata);
             // Nobody wants a cancelled request replayed.
-if (ending.reason() != FailureReason.CANCELLED) {
-deadLetter(ending, dossier().payload());
-}
+            if (ending.reason() != FailureReason.CANCELLED) {
+                deadLetter(ending, dossier().payload());
+            }
         } else if (!publish(Outlet.RESULTS, result)) {
             return finish(Ending.failure(FailureReason.TOO_LARGE, "The result is too large for the results topic."));
         }

@@ -42,7 +42,8 @@ final class Consultation {
                         turn.key(), new AttemptId(execution.id(), serial), maxAge.toMillis(), degrading == null));
         new Diary(turn, execution).note(Event.Type.CACHE_ASKED, null, degrading == null ? "fresh" : "stale");
         var allowance = new Allowance(task, execution, closing.history());
-        long dueAt = degrading == null ? Math.min(allowance.deadline(), allowance.waitsUntil(turn.now())) : Machine.NEVER;
+        long dueAt =
+                degrading == null ? Math.min(allowance.deadline(), allowance.waitsUntil(turn.now())) : Machine.NEVER;
         return new Consulting(execution, closing.history(), closing.drafts(), serial, degrading, dueAt);
     }
 

@@ -60,7 +60,7 @@ final class Work {
     }
 
     RunState unfunded(RunMessage.Unfunded refusal) {
-return step(refusal.waits() ? call.queuedAt(refusal.account()) : call, CallMachine::unfunded);
+        return step(refusal.waits() ? call.queuedAt(refusal.account()) : call, CallMachine::unfunded);
     }
 
     RunState resumed(long at) {

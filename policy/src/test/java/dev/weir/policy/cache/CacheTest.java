@@ -117,7 +117,8 @@ class CacheTest {
         assertThat(rig.advance(Duration.ofMinutes(6)).results).hasSize(5);
     }
 
-    @Test void aRiskyRequestHasACachedAnswerReviewed() {
+    @Test
+    void aRiskyRequestHasACachedAnswerReviewed() {
         Rig rig = rig("cache: {ttl: 24h}");
         rig.resultOf(ASK);
 

@@ -1,6 +1,5 @@
 package dev.weir.policy.gate;
 
-import dev.weir.policy.conversation.RateLimits;
 import static dev.weir.policy.gate.Fleet.FINE;
 import static dev.weir.policy.gate.Fleet.second;
 import static dev.weir.policy.rig.Says.failure;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.model.Outcome;
 import dev.weir.model.Result;
+import dev.weir.policy.conversation.RateLimits;
 import dev.weir.policy.conversation.Usage;
 import dev.weir.policy.rig.Rig;
 import dev.weir.policy.rig.SlidingLimit;
@@ -226,7 +226,8 @@ class AdmissionTest {
         assertThat(fleet.calls("m", 25, 30)).hasSizeGreaterThan(95);
     }
 
-    @Test void anIdleGateSendsNothing() {
+    @Test
+    void anIdleGateSendsNothing() {
         var fleet = new Fleet("", "models: m");
         fleet.rig.replying(FINE).result();
         fleet.rig.hops.clear();

@@ -147,7 +147,8 @@ class CircuitTest {
         assertThat(fleet.circuit()).isEmpty();
     }
 
-    @Test void aLongerWaitHoldsWhicheverComesFirst() {
+    @Test
+    void aLongerWaitHoldsWhicheverComesFirst() {
         for (List<Long> waits : List.of(List.of(40_000L, 200_000L), List.of(200_000L, 40_000L))) {
             var fleet = new Fleet("", "models: m");
             fleet.rig.replying(

@@ -1,27 +1,17 @@
 package dev.weir.policy.host;
 
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import org.apache.avro.io.DecoderFactory;
-import org.apache.avro.io.EncoderFactory;
-import org.apache.avro.generic.GenericDatumWriter;
-import dev.weir.policy.protocol.RunMessage;
-import org.apache.avro.SchemaBuilder;
-import org.apache.avro.generic.GenericRecordBuilder;
-import org.apache.avro.generic.GenericData;
-import org.apache.avro.generic.GenericRecord;
-import org.apache.avro.message.BinaryMessageDecoder;
-import org.apache.avro.message.BinaryMessageEncoder;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.policy.machine.Stored;
+import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.protocol.WatchMessage;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,7 +22,16 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
 import org.apache.avro.SchemaNormalization;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.generic.GenericRecordBuilder;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.message.BinaryMessageDecoder;
+import org.apache.avro.message.BinaryMessageEncoder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -85,10 +84,24 @@ class StoredFormatsTest {
 
     @Test
     void olderBytesAreReadByFieldNameWithWhatIsNewLeftEmpty() throws IOException {
-        Schema older = SchemaBuilder.record("weir.RunMessage.Command").fields().requiredLong("dropped").optionalString("by")
-                .name("action").type().optional().enumeration("weir.RunMessage.Action").symbols("CANCEL", "APPROVE").endRecord();
-        var record = new GenericRecordBuilder(older).set("dropped", 7L).set("by", "me")
-                .set("action", new GenericData.EnumSymbol(older.getField("action").schema().getTypes().get(1), "CANCEL")).build();
+        Schema older = SchemaBuilder.record("weir.RunMessage.Command")
+                .fields()
+                .requiredLong("dropped")
+                .optionalString("by")
+                .name("action")
+                .type()
+                .optional()
+                .enumeration("weir.RunMessage.Action")
+                .symbols("CANCEL", "APPROVE")
+                .endRecord();
+        var record = new GenericRecordBuilder(older)
+                .set("dropped", 7L)
+                .set("by", "me")
+                .set(
+                        "action",
+                        new GenericData.EnumSymbol(
+                                older.getField("action").schema().getTypes().get(1), "CANCEL"))
+                .build();
         var bytes = new ByteArrayOutputStream();
         new GenericDatumWriter<>(older).write(record, EncoderFactory.get().directBinaryEncoder(bytes, null));
 
@@ -103,10 +116,12 @@ class StoredFormatsTest {
         byte[] bytes = Codec.encode((Stored) sampleOf(type));
         GenericRecord read = new BinaryMessageDecoder<GenericRecord>(GenericData.get(), schema).decode(bytes);
 
-        assertThat(new BinaryMessageEncoder<GenericRecord>(GenericData.get(), schema).encode(read)).isEqualTo(ByteBuffer.wrap(bytes));
+        assertThat(new BinaryMessageEncoder<GenericRecord>(GenericData.get(), schema).encode(read))
+                .isEqualTo(ByteBuffer.wrap(bytes));
     }
 
-    @Test void aRecordOfALaterReleaseIsNamedAsSuch() {
+    @Test
+    void aRecordOfALaterReleaseIsNamedAsSuch() {
         byte[] bytes = Codec.encode(new WatchMessage.Tick(1));
         bytes[5]++;
 

@@ -102,13 +102,15 @@ class BudgetTest {
     @Test
     void aRequestThatStopsWaitingLeavesNothingInTheBudget() {
         Rig rig = rig("usd: 0, per: total, on_exhausted: wait");
-        Result result = rig.resultOf("{'tenant_id': 'acme', 'task_type': 'one', 'input': 'hi', 'max_latency_ms': 5000}");
+        Result result =
+                rig.resultOf("{'tenant_id': 'acme', 'task_type': 'one', 'input': 'hi', 'max_latency_ms': 5000}");
 
         assertThat(result.failureReason()).isEqualTo(FailureReason.DEADLINE_EXCEEDED);
         assertThat(rig.stored('r', 'b')).isZero();
     }
 
-    @Test void aTimeoutKeepsItsWholeReservation() {
+    @Test
+    void aTimeoutKeepsItsWholeReservation() {
         Rig rig = rig("usd: 0.07").replying(Says.nothing());
         Result result = rig.resultOf("{'tenant_id': 'acme', 'task_type': 'one', 'input': 'hi'}");
 

@@ -75,7 +75,7 @@ public final class Rig {
     private int publicBytes = Integer.MAX_VALUE;
     private long now = START;
     private long order;
-private long gateStalledUntil;
+    private long gateStalledUntil;
 
     private record Pending(long at, long order, Runnable action) {}
 
