@@ -6,7 +6,6 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.weir.client.Cluster;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
@@ -37,25 +36,18 @@ public final class Fleet implements AutoCloseable {
         if (running.containsKey(instance)) {
             throw new IllegalStateException("instance " + instance + " is running already");
         }
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        Path data = dataDir(instance);
         running.put(
                 instance,
-                new ProcessBuilder(
-                                java,
-                                "-Xmx1g",
-                                "-XX:+UseParallelGC",
-                                "-XX:+ExitOnOutOfMemoryError",
+                Jvm.start(
+                        output(instance),
+                        List.of(
                                 "-jar",
                                 jar.toString(),
                                 "serve",
                                 "-c",
                                 config.toString(),
                                 "--data-dir",
-                                data.toString())
-                        .redirectErrorStream(true)
-                        .redirectOutput(Redirect.appendTo(output(instance).toFile()))
-                        .start());
+                                dataDir(instance).toString())));
     }
 
     /** Sends SIGKILL, and waits for the process to end. */

@@ -4,6 +4,7 @@ import com.google.common.net.HostAndPort;
 import dev.weir.app.runtime.Closer;
 import dev.weir.app.runtime.EmbeddedBroker;
 import dev.weir.client.Cluster;
+import dev.weir.client.Layout;
 import dev.weir.client.Topic;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,10 +12,14 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
 
 /** A broker and a provider in this process, and Weir in others. All listen on loopback. */
 public final class Testbed implements AutoCloseable {
+    private static final int PARTITIONS = 4;
+
     private final Closer closer = new Closer();
     private final Path folder;
     private final SimulatedProvider provider;
@@ -42,13 +47,22 @@ public final class Testbed implements AutoCloseable {
             for (int instance = 0; instance < instances; instance++) {
                 fleet.start(instance);
             }
-            fleet.awaitBalance();
+            if (instances > 0) {
+                fleet.awaitBalance();
+            } else {
+                createTopics();
+            }
             collector = closer.add(new Collector(cluster, watched));
             load = closer.add(new Load(cluster, collector));
         } catch (IOException | RuntimeException e) {
             closer.close();
             throw e;
         }
+    }
+
+    /** For files that go when the testbed closes. */
+    public Path folder() {
+        return folder;
     }
 
     public Cluster cluster() {
@@ -93,6 +107,15 @@ public final class Testbed implements AutoCloseable {
                     Files.delete(file);
                 }
             }
+        }
+    }
+
+    /** As an instance would, for a testbed that has none. */
+    private void createTopics() throws IOException {
+        try (Admin admin = cluster.admin()) {
+            Layout.provide(cluster, admin, PARTITIONS, null);
+        } catch (ExecutionException | InterruptedException e) {
+            throw new IOException("The topics could not be made", e);
         }
     }
 }

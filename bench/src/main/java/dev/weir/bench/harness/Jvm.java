@@ -1,0 +1,28 @@
+package dev.weir.bench.harness;
+
+import com.google.common.base.Splitter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Starts Java programs with the same heap and collector, so that Weir and its peers compare. */
+public final class Jvm {
+    private static final List<String> OPTIONS = List.of("-Xmx1g", "-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError");
+
+    private Jvm() {}
+
+    /** Appends all that the program prints to {@code output}. {@code BENCH_JAVA_OPTS} adds options, such as a profiler's. */
+    public static Process start(Path output, List<String> arguments) throws IOException {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(OPTIONS);
+        command.addAll(
+                Splitter.on(' ').omitEmptyStrings().splitToList(System.getenv().getOrDefault("BENCH_JAVA_OPTS", "")));
+        command.addAll(arguments);
+        return new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(output.toFile()))
+                .start();
+    }
+}
