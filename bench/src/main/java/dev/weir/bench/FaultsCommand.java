@@ -1,56 +1,65 @@
 package dev.weir.bench;
-
-import dev.weir.bench.faults.FaultDrills;
-import dev.weir.bench.harness.Finding;
-import dev.weir.bench.harness.Table;
-import dev.weir.model.Labelled;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
+import dev.weir.bench.faults.BrokerAway;
+import dev.weir.bench.faults.Chaos;
+import dev.weir.bench.faults.Rolling;
 import picocli.CommandLine.Option;
+import java.nio.file.Path;
+import dev.weir.bench.faults.FullDisk;
+import java.util.List;
+import java.io.IOException;
+import dev.weir.bench.harness.Finding;
 import picocli.CommandLine.Parameters;
+import dev.weir.bench.faults.Recovery;
+import dev.weir.model.Labelled;
+import dev.weir.bench.faults.Hostile;
+import picocli.CommandLine.Command;
+import dev.weir.bench.faults.Reconfigured;
 
-@Command(name = "faults", description = "Kill, freeze and restart a fleet under load, and check what Weir promises.")
-final class FaultsCommand implements Callable<Integer> {
-    @Mixin
-    JarOption jar = new JarOption();
+@Command(name = "faults", description = "Break a fleet under load, and check what Weir promises.")
+final class FaultsCommand extends DrillCommand<FaultsCommand.Drill> {
+    @Parameters(paramLabel = "DRILL", description = "Any of ${COMPLETION-CANDIDATES} (default: all).")
+    List<Drill> drills = List.of(Drill.values());
 
-    @Parameters(paramLabel = "NAME", description = "chaos or rolling (default: both).")
-    List<Name> names = List.of(Name.values());
-
-    @Option(names = "--seed", description = "Picks the provider's faults and the victims (default: 1).")
+    @Option(names = "--seed", description = "Picks the provider's faults, the blows and their victims (default: 1).")
     long seed = 1;
 
-    @Option(names = "--requests", description = "For chaos (default: 50000).")
+    @Option(names = "--requests", description = "For chaos, and the size of the state for takeover and restart (default: 50000).")
     int requests = 50_000;
 
     @Option(names = "--kills", description = "For chaos (default: 20).")
     int kills = 20;
 
-    enum Name implements Labelled {
+    enum Drill implements Labelled {
         CHAOS,
-        ROLLING
+        ROLLING,
+        TAKEOVER,
+        RESTART,
+        RECONFIGURED,
+        PROVIDERS,
+        RECORDS,
+        CHECKS,
+        BROKER,
+        DISK
     }
 
     @Override
-    public Integer call() throws Exception {
-        List<List<String>> rows = new ArrayList<>();
-        int failed = 0;
-        for (Name name : names) {
-            List<Finding> findings = switch (name) {
-                case CHAOS -> FaultDrills.chaos(jar.path(), seed, requests, kills);
-                case ROLLING -> FaultDrills.rolling(jar.path());
-            };
-            for (Finding finding : findings) {
-                rows.add(List.of(
-                        name.label(), finding.target(), finding.measured(), finding.passed() ? "pass" : "FAIL"));
-                failed += finding.passed() ? 0 : 1;
-            }
-        }
-        System.out.println(Table.of(List.of("Drill", "Must show", "Measured", "Verdict"), rows));
-        System.out.println((rows.size() - failed) + " passed, " + failed + " failed");
-        return failed == 0 ? 0 : 1;
+    List<Drill> drills() {
+        return drills;
+    }
+
+    @Override
+    List<Finding> run(Drill drill, Path weir) throws IOException {
+        return switch (drill) {
+            case CHAOS -> Chaos.run(weir, seed, requests, kills);
+            case ROLLING -> Rolling.run(weir);
+            case TAKEOVER -> Recovery.run(weir, requests, true);
+            case RESTART -> Recovery.run(weir, requests, false);
+            case RECONFIGURED -> Reconfigured.run(weir);
+            case PROVIDERS -> Hostile.providers(weir);
+            case RECORDS -> Hostile.records(weir);
+            case CHECKS -> Hostile.checks(weir);
+            case BROKER -> BrokerAway.run(weir);
+            case DISK -> FullDisk.run(weir);
+        };
     }
 }

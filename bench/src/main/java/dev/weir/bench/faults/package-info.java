@@ -1,4 +1,4 @@
-/** Drills that break a running fleet, and the checkers of what must hold all the same. */
+/** Drills in which something breaks. */
 @NullMarked
 package dev.weir.bench.faults;
 

@@ -41,9 +41,9 @@ public final class Batch {
         deadLetters.incrementAndGet();
     }
 
-    /** Gives up after some minutes, and leaves the missing answers for the caller to count. */
+    /** Gives up when no answer has come for some minutes, and leaves the missing answers for the caller to count. */
     public Batch awaitAnswers() {
-        Wait.inTime(this::isDone);
+        Wait.whileGrowing(this::answered, this::isDone);
         return this;
     }
 
@@ -51,7 +51,9 @@ public final class Batch {
         return answers.size() == size;
     }
 
-    public int size() {
+    public int answered() { return answers.size(); }
+
+public int size() {
         return size;
     }
 

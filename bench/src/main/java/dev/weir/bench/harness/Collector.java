@@ -69,7 +69,10 @@ public final class Collector implements AutoCloseable {
                 () -> accepted.get() >= batches.stream().mapToLong(Batch::size).sum());
     }
 
-    /** Counts all that the DLQ holds of this batch now. */
+    /** Gives up when no answer has come for some minutes. */
+public void awaitAnswers() { Wait.whileGrowing(() -> batches.stream().mapToLong(Batch::answered).sum(), () -> batches.stream().allMatch(Batch::isDone)); }
+
+/** Counts all that the DLQ holds of this batch now. */
     public int deadLetters(Batch batch) {
         catchUp(Topic.DLQ);
         return batch.deadLetters();

@@ -1,4 +1,6 @@
 package dev.weir.bench.harness;
+import java.util.Set;
+import java.nio.file.Files;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,7 +27,9 @@ public final class Fleet implements AutoCloseable {
     private final Admin admin;
     private final Map<Integer, Process> running = new ConcurrentHashMap<>();
 
-    Fleet(Path jar, Path config, Cluster cluster) {
+    private final Set<String> crashes = ConcurrentHashMap.newKeySet();
+
+Fleet(Path jar, Path config, Cluster cluster) {
         this.jar = jar;
         this.config = config;
         this.admin = cluster.admin();
@@ -38,8 +42,7 @@ public final class Fleet implements AutoCloseable {
         }
         running.put(
                 instance,
-                Jvm.start(
-                        output(instance),
+                Jvm.start(outputFile(instance),
                         List.of(
                                 "-jar",
                                 jar.toString(),
@@ -89,16 +92,34 @@ public final class Fleet implements AutoCloseable {
     }
 
     /** Throws if an instance has ended by itself. */
-    public void requireAlive() {
-        running.forEach((instance, process) -> {
-            if (!process.isAlive()) {
-                throw new IllegalStateException(
-                        "instance " + instance + " exited with " + process.exitValue() + "; see " + output(instance));
-            }
-        });
-    }
+public void requireAlive() {
+ if (!crashes().isEmpty()) { throw new IllegalStateException(String.join("; ", crashes())); }
+}
 
-    @Override
+/** The instances that have ended by themselves, and were not expected to. */
+public List<String> crashes() {
+ running.forEach((instance, process) -> {
+   if (!process.isAlive()) { crashes.add("instance " + instance + " exited with " + process.exitValue()); }
+ });
+ return List.copyOf(crashes);
+}
+
+/** Waits for an instance to end by itself, and gives its exit status. */
+public int awaitExit(int instance) {
+ Process process = process(instance);
+ Wait.until("instance " + instance + " to exit", () -> !process.isAlive());
+ running.remove(instance);
+ return process.exitValue();
+}
+
+public Process process(int instance) { return requireNonNull(running.get(instance)); }
+
+/** All that the instance has printed, through all its starts. */
+public String output(int instance) throws IOException { return Files.readString(outputFile(instance)); }
+
+public String log(int instance) throws IOException { return Files.readString(dataDir(instance).resolve("weir.log")); }
+
+@Override
     public void close() {
         killAll();
         admin.close(Duration.ZERO);
@@ -126,24 +147,23 @@ public final class Fleet implements AutoCloseable {
     private void end(int instance, java.util.function.Consumer<Process> signal) {
         Process process = running.get(instance);
         if (process != null) {
-            signal.accept(process);
+// One that had died already must not pass for one that was ended here.
+var unused = crashes();
+signal.accept(process);
             process.onExit().join();
             running.remove(instance);
         }
     }
 
     private void signal(int instance, String signal) throws IOException {
-        String pid = String.valueOf(requireNonNull(running.get(instance)).pid());
-        if (new ProcessBuilder("kill", signal, pid).start().onExit().join().exitValue() != 0) {
-            throw new IOException("kill " + signal + " " + pid + " failed");
-        }
-    }
+        Shell.run("kill", signal, String.valueOf(process(instance).pid()));
+}
 
-    private Path dataDir(int instance) {
+public Path dataDir(int instance) {
         return config.resolveSibling("instance-" + instance);
     }
 
-    private Path output(int instance) {
+    private Path outputFile(int instance) {
         return config.resolveSibling("instance-" + instance + ".out");
     }
 }

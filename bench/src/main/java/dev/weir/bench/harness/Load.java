@@ -1,4 +1,5 @@
 package dev.weir.bench.harness;
+import java.util.function.Function;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -23,42 +24,35 @@ public final class Load implements AutoCloseable {
     Load(Cluster cluster, Collector collector) {
         this.topic = cluster.name(Topic.REQUESTS);
         // Lingering would be counted as Weir's latency.
-        this.producer = cluster.producer(Map.of("linger.ms", 0));
+        this.producer = cluster.producer(Map.of("linger.ms", 0, "delivery.timeout.ms", 600_000));
         this.collector = collector;
     }
 
     /** Returns when the broker has them all. */
     public Batch burst(Requests requests, int count) {
-        return send(requests, count, Duration.ZERO);
+        return stream(requests::json, count, Duration.ZERO);
     }
 
     /** Keeps to its schedule however slowly the answers come, and returns when the broker has them all. */
     public Batch stream(Requests requests, int perSecond, Duration length) {
-        return send(
-                requests,
+        return stream(requests::json,
                 (int) (perSecond * length.toSeconds()),
                 Duration.ofSeconds(1).dividedBy(perSecond));
     }
 
-    private Batch send(Requests requests, int count, Duration gap) {
+    /** Sends the records that {@code request} makes of their ids. */
+public Batch stream(Function<String, byte[]> request, int count, Duration gap) {
         var batch = new Batch(count);
         IntFunction<String> ids = collector.expect(batch);
         long start = System.nanoTime();
         for (int index = 0; index < count; index++) {
             Wait.pass(gap.multipliedBy(index).minusNanos(System.nanoTime() - start));
             String id = ids.apply(index);
-            byte[] request = Json.bytes(Map.of(
-                    "request_id",
-                    id,
-                    "task_type",
-                    requests.task(),
-                    "tenant_id",
-                    requests.tenant(),
-                    "input",
-                    requests.prompt(id)));
-            batch.sent(index);
+            byte[] value = request.apply(id);
+
+batch.sent(index);
             var unused = producer.send(
-                    new ProducerRecord<>(topic, id.getBytes(UTF_8), request),
+                    new ProducerRecord<>(topic, id.getBytes(UTF_8), value),
                     (written, fault) -> failure.compareAndSet(null, fault));
         }
         producer.flush();

@@ -1,4 +1,6 @@
 package dev.weir.bench.harness;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.ConcurrentHashMultiset;
 
 import dev.weir.simulator.Scenario;
 import dev.weir.simulator.Script;
@@ -10,14 +12,18 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The simulator, with a script for each model. A model that has none answers at once. Thread-safe. */
 public final class SimulatedProvider implements AutoCloseable {
     private final Map<String, Script> scripts = new ConcurrentHashMap<>();
-    private final Simulator simulator;
+    private final Multiset<String> counts = ConcurrentHashMultiset.create();
+private final Simulator simulator;
 
     SimulatedProvider() throws IOException {
         Script healthy = Scenario.HEALTHY.script();
         simulator = Simulator.start(
                 "127.0.0.1",
                 0,
-                call -> scripts.getOrDefault(call.model(), healthy).respond(call));
+                call -> {
+counts.add(call.model());
+return scripts.getOrDefault(call.model(), healthy).respond(call);
+});
     }
 
     public String baseUrl() {
@@ -28,7 +34,9 @@ public final class SimulatedProvider implements AutoCloseable {
         scripts.put(model, script);
     }
 
-    public Calls calls(String model) {
+    public long count(String model) { return counts.count(model); }
+
+public Calls calls(String model) {
         return new Calls(simulator.calls()).where(call -> call.model().equals(model));
     }
 

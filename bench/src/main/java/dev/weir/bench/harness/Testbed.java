@@ -1,4 +1,5 @@
 package dev.weir.bench.harness;
+import dev.weir.policy.config.Limits;
 
 import com.google.common.net.HostAndPort;
 import dev.weir.app.runtime.Closer;
@@ -19,6 +20,7 @@ import org.apache.kafka.clients.admin.Admin;
 /** A broker and a provider in this process, and Weir in others. All listen on loopback. */
 public final class Testbed implements AutoCloseable {
     private static final int PARTITIONS = 4;
+private static final String CONFIG = "weir.yaml";
 
     private final Closer closer = new Closer();
     private final Path folder;
@@ -39,12 +41,12 @@ public final class Testbed implements AutoCloseable {
         try {
             broker = EmbeddedBroker.start(folder.resolve("broker"), 0);
             closer.add(() -> broker.close());
-            cluster = new Cluster(broker.bootstrapServers(), "weir.", Map.of(), 1 << 20);
+            cluster = new Cluster(broker.bootstrapServers(), "weir.", Map.of(), Limits.DEFAULT.recordBytes());
             provider = closer.add(new SimulatedProvider());
-            Path config = Files.writeString(
-                    folder.resolve("weir.yaml"), setup.yaml(broker.bootstrapServers(), provider.baseUrl()));
-            fleet = closer.add(new Fleet(jar, config, cluster));
-            for (int instance = 0; instance < instances; instance++) {
+            configure(setup);
+fleet = closer.add(new Fleet(jar, folder.resolve(CONFIG), cluster));
+
+for (int instance = 0; instance < instances; instance++) {
                 fleet.start(instance);
             }
             if (instances > 0) {
@@ -69,8 +71,15 @@ public final class Testbed implements AutoCloseable {
         return cluster;
     }
 
-    public void restartBroker() {
-        broker.close();
+    /** For the instances that start from now on. */
+public void configure(Setup setup) throws IOException {
+ Files.writeString(folder.resolve(CONFIG), setup.yaml(cluster.bootstrapServers(), provider.baseUrl()));
+}
+
+/** Stops the broker, and starts it again when {@code meanwhile} has run. */
+public void withoutBroker(Runnable meanwhile) {
+broker.close();
+meanwhile.run();
         broker = EmbeddedBroker.start(
                 folder.resolve("broker"),
                 HostAndPort.fromString(cluster.bootstrapServers()).getPort());

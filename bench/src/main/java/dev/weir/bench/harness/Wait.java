@@ -1,4 +1,5 @@
 package dev.weir.bench.harness;
+import java.util.function.LongSupplier;
 
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -30,7 +31,16 @@ public final class Wait {
         return true;
     }
 
-    /** Returns at once if the time is not positive. */
+    /** Waits for the condition, for as long as {@code progress} grows at least every four minutes. */
+public static void whileGrowing(LongSupplier progress, BooleanSupplier condition) {
+ boolean moving = true;
+ while (moving && !condition.getAsBoolean()) {
+   long before = progress.getAsLong();
+   moving = inTime(() -> condition.getAsBoolean() || progress.getAsLong() > before);
+ }
+}
+
+/** Returns at once if the time is not positive. */
     public static void pass(Duration time) {
         try {
             TimeUnit.NANOSECONDS.sleep(time.toNanos());
