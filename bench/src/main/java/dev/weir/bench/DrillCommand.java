@@ -1,13 +1,14 @@
 package dev.weir.bench;
-import dev.weir.bench.harness.Table;
-import java.nio.file.Path;
-import java.util.List;
-import java.io.IOException;
-import picocli.CommandLine.Mixin;
+
 import dev.weir.bench.harness.Finding;
-import java.util.ArrayList;
+import dev.weir.bench.harness.Table;
 import dev.weir.model.Labelled;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
+import picocli.CommandLine.Mixin;
 
 /** Runs drills one after another, each on a broker and a fleet of its own, and prints what they showed. */
 abstract class DrillCommand<D extends Labelled> implements Callable<Integer> {
@@ -25,7 +26,8 @@ abstract class DrillCommand<D extends Labelled> implements Callable<Integer> {
         for (D drill : drills()) {
             System.err.println(drill.label());
             for (Finding finding : findings(drill, jar.path())) {
-                rows.add(List.of(drill.label(), finding.target(), finding.measured(), finding.passed() ? "pass" : "FAIL"));
+                rows.add(List.of(
+                        drill.label(), finding.target(), finding.measured(), finding.passed() ? "pass" : "FAIL"));
                 failed += finding.passed() ? 0 : 1;
             }
         }

@@ -1,19 +1,20 @@
 package dev.weir.bench;
+
 import dev.weir.bench.faults.BrokerAway;
 import dev.weir.bench.faults.Chaos;
-import dev.weir.bench.faults.Rolling;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
 import dev.weir.bench.faults.FullDisk;
-import java.util.List;
-import java.io.IOException;
-import dev.weir.bench.harness.Finding;
-import picocli.CommandLine.Parameters;
-import dev.weir.bench.faults.Recovery;
-import dev.weir.model.Labelled;
 import dev.weir.bench.faults.Hostile;
-import picocli.CommandLine.Command;
 import dev.weir.bench.faults.Reconfigured;
+import dev.weir.bench.faults.Recovery;
+import dev.weir.bench.faults.Rolling;
+import dev.weir.bench.harness.Finding;
+import dev.weir.model.Labelled;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "faults", description = "Break a fleet under load, and check what Weir promises.")
 final class FaultsCommand extends DrillCommand<FaultsCommand.Drill> {
@@ -23,7 +24,9 @@ final class FaultsCommand extends DrillCommand<FaultsCommand.Drill> {
     @Option(names = "--seed", description = "Picks the provider's faults, the blows and their victims (default: 1).")
     long seed = 1;
 
-    @Option(names = "--requests", description = "For chaos, and the size of the state for takeover and restart (default: 50000).")
+    @Option(
+            names = "--requests",
+            description = "For chaos, and the size of the state for takeover and restart (default: 50000).")
     int requests = 50_000;
 
     @Option(names = "--kills", description = "For chaos (default: 20).")

@@ -14,13 +14,17 @@ public final class Tail implements AutoCloseable {
     private final Consumer<byte[], byte[]> consumer;
     private final List<TopicPartition> partitions;
 
-    private Tail(Cluster cluster, Topic topic) {
+    private Tail(Cluster cluster, String topic) {
         this.consumer = cluster.consumer(Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100), Map.of());
-        this.partitions = partitions(consumer, cluster.name(topic));
+        this.partitions = partitions(consumer, topic);
         consumer.assign(partitions);
     }
 
     public static Tail fromStart(Cluster cluster, Topic topic) {
+        return fromStart(cluster, cluster.name(topic));
+    }
+
+    public static Tail fromStart(Cluster cluster, String topic) {
         var tail = new Tail(cluster, topic);
         tail.consumer.seekToBeginning(tail.partitions);
         return tail;
@@ -28,7 +32,7 @@ public final class Tail implements AutoCloseable {
 
     /** Sees every record that is written after this returns. */
     public static Tail fromNow(Cluster cluster, Topic topic) {
-        var tail = new Tail(cluster, topic);
+        var tail = new Tail(cluster, cluster.name(topic));
         tail.consumer.endOffsets(tail.partitions).forEach(tail.consumer::seek);
         return tail;
     }

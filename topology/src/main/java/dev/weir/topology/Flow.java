@@ -39,6 +39,7 @@ public final class Flow implements AutoCloseable {
                 Wiring.of(config, cluster, layout, () -> new SplittableRandom(seeds.nextLong())),
                 new StreamsConfig(settings(config.kafka(), cluster, layout, stateDir, instanceId)));
         streams.setUncaughtExceptionHandler(this::respondTo);
+        streams.setGlobalStateRestoreListener(new RestoreLog());
         streams.setStateListener((state, before) -> {
             if (state == KafkaStreams.State.RUNNING) {
                 ready.complete(null);

@@ -10,6 +10,7 @@ import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Message;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.random.RandomGenerator;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
@@ -28,11 +29,14 @@ final class HostProcessor extends ContextualProcessor<byte[], byte[], Target, by
     private static final long TIMER_BUDGET_NANOS = Duration.ofMillis(25).toNanos();
 
     private final List<Machine<?, ?>> machines;
+    private final Set<HostProcessor> running;
     private final Layout layout;
     private final RandomGenerator random;
     private @Nullable Host host;
 
-    HostProcessor(List<Machine<?, ?>> machines, Layout layout, RandomGenerator random) {
+    /** {@code running} is shared by the instance's processors, and holds those that have a partition now. */
+    HostProcessor(List<Machine<?, ?>> machines, Set<HostProcessor> running, Layout layout, RandomGenerator random) {
+        this.running = running;
         this.machines = machines;
         this.layout = layout;
         this.random = random;
@@ -42,6 +46,7 @@ final class HostProcessor extends ContextualProcessor<byte[], byte[], Target, by
     @Override
     public void init(ProcessorContext<Target, byte[]> context) {
         super.init(context);
+        running.add(this);
         var store = new RocksStore(context.getStateStore(Wiring.STORE));
         host = new Host(machines, context.taskId().partition(), store, new Outbox(context, layout), random);
         context.schedule(TIMER_INTERVAL, PunctuationType.WALL_CLOCK_TIME, tick -> fireTimers());
@@ -57,6 +62,11 @@ final class HostProcessor extends ContextualProcessor<byte[], byte[], Target, by
         Message message = Codec.decode(record.value(), Message.class);
         requireNonNull(host)
                 .deliver(new String(record.key(), UTF_8), message, context().currentSystemTimeMs());
+    }
+
+    @Override
+    public void close() {
+        running.remove(this);
     }
 
     private void fireTimers() {

@@ -30,7 +30,7 @@ final class IntakeProcessor extends ContextualProcessor<byte[], byte[], Target, 
         var origin =
                 new Origin(place.topic(), place.partition(), place.offset(), record.timestamp(), record.key(), headers);
         long now = context().currentSystemTimeMs();
-        Intake.Admitted admitted = intake.admit(origin, record.value(), now);
+        Intake.Admitted admitted = intake.admitInHaste(origin, record.value(), now);
         context()
                 .forward(new Record<>(
                         new Target(admitted.key().getBytes(UTF_8), null), Codec.encode(admitted.submit()), now));

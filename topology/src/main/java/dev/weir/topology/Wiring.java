@@ -4,11 +4,15 @@ import dev.weir.client.Cluster;
 import dev.weir.client.Layout;
 import dev.weir.client.Topic;
 import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Headroom;
 import dev.weir.policy.host.Machines;
+import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.request.Intake;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -68,7 +72,10 @@ public final class Wiring {
         String[] sources = FLOW_INPUTS.stream()
                 .map(topic -> source(topic, topic == Topic.ACCEPTED ? ALWAYS_LAST : AS_WRITTEN))
                 .toArray(String[]::new);
-        topology.addProcessor(FLOW, () -> new HostProcessor(Machines.of(config), layout, randomness.get()), sources);
+        Set<HostProcessor> running = ConcurrentHashMap.newKeySet();
+        long bytesPerModel = Headroom.ofThisProcess().payloadBytesPerModel();
+        List<Machine<?, ?>> machines = Machines.of(config, () -> bytesPerModel / running.size());
+        topology.addProcessor(FLOW, () -> new HostProcessor(machines, running, layout, randomness.get()), sources);
         topology.addStateStore(
                 Stores.keyValueStoreBuilder(
                                 Stores.persistentKeyValueStore(STORE), Serdes.ByteArray(), Serdes.ByteArray())

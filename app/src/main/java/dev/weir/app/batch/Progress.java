@@ -90,6 +90,11 @@ public final class Progress {
         }
     }
 
+    /** May be called from any thread. */
+    public void notice(String text) {
+        err.println(columns > 0 ? "\r\u001b[K" + text : text);
+    }
+
     /** Makes way for other output. */
     public void clear() {
         if (drawn) {

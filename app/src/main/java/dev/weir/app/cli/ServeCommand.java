@@ -34,7 +34,7 @@ final class ServeCommand extends PipelineAction {
                 var instance = new Instance(config, data, config.kafka().embeddedPort())) {
             String http = Health.listen(instance, config.http());
             CompletableFuture<CannotRun> failure = instance.failure();
-            CompletableFuture<Void> ready = instance.start();
+            CompletableFuture<Void> ready = instance.start(progress()::notice);
             CompletableFuture.anyOf(ready, stop, failure).join();
             if (ready.isDone()) {
                 Cluster cluster = instance.cluster();

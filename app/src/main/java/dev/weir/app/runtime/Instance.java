@@ -11,7 +11,9 @@ import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import java.time.Clock;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
 
 /** One Weir instance: a broker if none is configured, the topics, the flow and the executor. */
 public final class Instance implements AutoCloseable {
@@ -23,6 +25,7 @@ public final class Instance implements AutoCloseable {
     private final Vertx vertx;
     private final Flow flow;
     private final JobExecutor executor;
+    private volatile @Nullable BrokerWatch watch;
 
     /** Connects and makes the topics, and takes no work before {@link #start}. Port 0 takes a free one. */
     public Instance(Config config, DataDir dataDir, int embeddedPort) {
@@ -54,8 +57,9 @@ public final class Instance implements AutoCloseable {
                         .setFileCachingEnabled(false)));
     }
 
-    /** The future completes when the instance takes work. */
-    public CompletableFuture<Void> start() {
+    /** The future completes when the instance takes work. {@code notices} hears of trouble that Weir waits out. */
+    public CompletableFuture<Void> start(Consumer<String> notices) {
+        watch = closer.add(new BrokerWatch(connection, notices));
         return CompletableFuture.allOf(flow.start(), executor.start());
     }
 
@@ -65,7 +69,8 @@ public final class Instance implements AutoCloseable {
     }
 
     public boolean isReady() {
-        return flow.isRunning();
+        BrokerWatch started = watch;
+        return flow.isRunning() && started != null && started.isReachable();
     }
 
     /** Whether another instance works the same topics, so that the two would share each other's requests. */

@@ -19,6 +19,9 @@ public final class LogFile extends ContextAwareBase implements Configurator {
     @Override
     public ExecutionStatus configure(LoggerContext context) {
         context.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.toLevel(System.getenv("WEIR_LOG_LEVEL"), Level.WARN));
+        if (System.getenv("WEIR_LOG_LEVEL") == null) {
+            context.getLogger("dev.weir").setLevel(Level.INFO);
+        }
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }
 

@@ -1,21 +1,22 @@
 package dev.weir.bench.faults;
+
+import dev.weir.bench.harness.Finding;
+import dev.weir.bench.harness.Fleet;
+import dev.weir.bench.harness.Requests;
+import dev.weir.bench.harness.Setup;
+import dev.weir.bench.harness.Wait;
+import dev.weir.bench.promise.Conduct;
 import dev.weir.bench.promise.Echo;
 import dev.weir.bench.promise.Trial;
-import dev.weir.bench.harness.Requests;
-import java.nio.file.Path;
-import dev.weir.bench.harness.Setup;
-import dev.weir.model.Result;
-import dev.weir.bench.promise.Conduct;
-import java.util.List;
-import dev.weir.bench.harness.Wait;
-import java.util.Collections;
-import java.io.IOException;
-import dev.weir.bench.harness.Finding;
-import java.util.ArrayList;
-import dev.weir.bench.harness.Fleet;
-import java.time.Duration;
-import java.util.Random;
 import dev.weir.model.Outcome;
+import dev.weir.model.Result;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
 
 /** Mixed provider faults, kills at random times, a broker restart, a frozen instance and a deleted state folder. */
 public final class Chaos {
@@ -47,9 +48,16 @@ public final class Chaos {
             }
             return trial.conclude(evidence -> {
                 long lost = evidence.attempts(Outcome.LOST);
-                long succeeded = evidence.finalsOf(TASK).filter(result -> result.status() == Result.Status.SUCCESS).count();
+                long succeeded = evidence.finalsOf(TASK)
+                        .filter(result -> result.status() == Result.Status.SUCCESS)
+                        .count();
                 return List.of(Finding.of(
-                        "the kills catch calls in flight", lost > 0, "%,d lost; %,d of %,d requests succeeded", lost, succeeded, requests));
+                        "the kills catch calls in flight",
+                        lost > 0,
+                        "%,d lost; %,d of %,d requests succeeded",
+                        lost,
+                        succeeded,
+                        requests));
             });
         }
     }
@@ -64,7 +72,8 @@ public final class Chaos {
     private static void strike(Trial trial, Blow blow, int victim) throws IOException {
         Fleet fleet = trial.fleet();
         switch (blow) {
-            case BROKER -> trial.blow("Restarting the broker", () -> trial.testbed().withoutBroker(() -> {}));
+            case BROKER ->
+                trial.blow("Restarting the broker", () -> trial.testbed().withoutBroker(() -> {}));
             case FREEZE -> trial.blow("Freezing instance " + victim, () -> fleet.freeze(victim, PAST_THE_SESSION));
             case KILL ->
                 trial.blow("Killing instance " + victim, () -> {

@@ -1,16 +1,17 @@
 package dev.weir.bench.faults;
-import dev.weir.bench.promise.Echo;
-import java.io.IOException;
+
 import dev.weir.bench.harness.Finding;
-import dev.weir.bench.promise.Trial;
-import dev.weir.bench.harness.Requests;
-import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.weir.bench.harness.Fleet;
-import java.time.Duration;
+import dev.weir.bench.harness.Requests;
 import dev.weir.bench.harness.Shell;
 import dev.weir.bench.promise.Conduct;
+import dev.weir.bench.promise.Echo;
+import dev.weir.bench.promise.Trial;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** An instance's disk fills up under load. It needs the right to mount a small file system. */
 public final class FullDisk {
@@ -25,7 +26,14 @@ public final class FullDisk {
             var status = new AtomicInteger();
             trial.blow("Filling the disk, then making room", () -> {
                 fleet.stop(0);
-                Shell.run("mount", "-t", "tmpfs", "-o", "size=24m", "tmpfs", fleet.dataDir(0).toString());
+                Shell.run(
+                        "mount",
+                        "-t",
+                        "tmpfs",
+                        "-o",
+                        "size=24m",
+                        "tmpfs",
+                        fleet.dataDir(0).toString());
                 try {
                     fleet.start(0);
                     fleet.awaitBalance();
@@ -39,9 +47,17 @@ public final class FullDisk {
                 fleet.start(0);
                 fleet.awaitBalance();
             });
-            String said = fleet.output(0).lines().filter(line -> line.contains("No space left")).findFirst().orElse("");
+            String said = fleet.output(0)
+                    .lines()
+                    .filter(line -> line.contains("No space left"))
+                    .findFirst()
+                    .orElse("");
             return trial.conclude(evidence -> List.of(Finding.of(
-                    "the instance exits with 2 and names the cause", status.get() == 2 && !said.isEmpty(), "%d: %s", status.get(), said)));
+                    "the instance exits with 2 and names the cause",
+                    status.get() == 2 && !said.isEmpty(),
+                    "%d: %s",
+                    status.get(),
+                    said)));
         }
     }
 }

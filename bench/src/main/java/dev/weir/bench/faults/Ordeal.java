@@ -1,24 +1,31 @@
 package dev.weir.bench.faults;
-import dev.weir.bench.promise.Trial;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.weir.bench.harness.Setup;
+
 import dev.weir.bench.harness.Batch;
-import dev.weir.bench.promise.Evidence;
-import java.util.function.Function;
-import java.time.Instant;
-import dev.weir.bench.promise.Conduct;
-import java.util.List;
-import dev.weir.bench.harness.Wait;
-import java.io.IOException;
 import dev.weir.bench.harness.Finding;
+import dev.weir.bench.harness.Setup;
+import dev.weir.bench.harness.Wait;
+import dev.weir.bench.promise.Conduct;
+import dev.weir.bench.promise.Evidence;
+import dev.weir.bench.promise.Trial;
 import dev.weir.model.FailureReason;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Many requests of one troublesome kind, and how each of them must end: with {@code reason}, or in success if it is null. */
-record Ordeal(String name, Setup setup, Conduct conduct, int count, Function<String, byte[]> request, @Nullable FailureReason reason) {
+record Ordeal(
+        String name,
+        Setup setup,
+        Conduct conduct,
+        int count,
+        Function<String, byte[]> request,
+        @Nullable FailureReason reason) {
 
     /** One after another on one instance, so that a bystander's wait has one cause. */
     static List<Finding> runAll(Path jar, List<Ordeal> ordeals) throws IOException {
@@ -45,10 +52,15 @@ record Ordeal(String name, Setup setup, Conduct conduct, int count, Function<Str
     }
 
     private Finding finding(Evidence evidence, Duration time) {
-        long expected = evidence.finalsOf(name).filter(result -> result.failureReason() == reason).count();
+        long expected = evidence.finalsOf(name)
+                .filter(result -> result.failureReason() == reason)
+                .count();
         return Finding.of(
                 name + " ends as " + (reason == null ? "success" : reason.label()),
                 expected == count,
-                "%,d of %,d, in %.1f s", expected, count, time.toMillis() / 1e3);
+                "%,d of %,d, in %.1f s",
+                expected,
+                count,
+                time.toMillis() / 1e3);
     }
 }

@@ -1,18 +1,19 @@
 package dev.weir.bench.faults;
-import dev.weir.bench.promise.Echo;
-import dev.weir.bench.promise.Trial;
-import dev.weir.bench.harness.Requests;
-import java.nio.file.Path;
-import dev.weir.bench.harness.Setup;
-import dev.weir.bench.promise.Evidence;
-import java.util.function.Predicate;
-import dev.weir.model.Result;
-import java.util.stream.Stream;
-import dev.weir.bench.promise.Conduct;
-import java.util.List;
-import java.io.IOException;
+
 import dev.weir.bench.harness.Finding;
+import dev.weir.bench.harness.Requests;
+import dev.weir.bench.harness.Setup;
+import dev.weir.bench.promise.Conduct;
+import dev.weir.bench.promise.Echo;
+import dev.weir.bench.promise.Evidence;
+import dev.weir.bench.promise.Trial;
 import dev.weir.model.FailureReason;
+import dev.weir.model.Result;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A restart after which the tasks and models of waiting requests have other names, or are gone. */
 public final class Reconfigured {
@@ -46,7 +47,8 @@ public final class Reconfigured {
                 trial.play(name, Conduct.DOWN);
                 trial.send(Requests.of(name), EACH);
             }
-            Stream.of("parked-renamed", "parked-removed", "parked-taskless").forEach(trial.testbed().collector()::awaitOpening);
+            Stream.of("parked-renamed", "parked-removed", "parked-taskless")
+                    .forEach(trial.testbed().collector()::awaitOpening);
             Stream.of("backoff-renamed", "backoff-removed").forEach(name -> trial.awaitCalls(name, EACH));
             trial.blow("Restarting with another configuration", () -> {
                 trial.fleet().stop(0);
@@ -54,8 +56,16 @@ public final class Reconfigured {
                 trial.fleet().start(0);
             });
             return trial.conclude(evidence -> List.of(
-                    ending(evidence, true, "a renamed model's requests succeed", result -> result.status() == Result.Status.SUCCESS),
-                    ending(evidence, false, "a removed task's requests fail as unknown_task", result -> result.failureReason() == FailureReason.UNKNOWN_TASK)));
+                    ending(
+                            evidence,
+                            true,
+                            "a renamed model's requests succeed",
+                            result -> result.status() == Result.Status.SUCCESS),
+                    ending(
+                            evidence,
+                            false,
+                            "a removed task's requests fail as unknown_task",
+                            result -> result.failureReason() == FailureReason.UNKNOWN_TASK)));
         }
     }
 

@@ -1,20 +1,21 @@
 package dev.weir.bench.faults;
-import dev.weir.bench.promise.Echo;
-import dev.weir.bench.promise.Trial;
-import dev.weir.bench.harness.Requests;
-import java.util.regex.Pattern;
-import java.nio.file.Path;
-import dev.weir.bench.harness.Setup;
+
+import com.google.common.collect.Iterables;
 import dev.weir.bench.harness.Batch;
-import dev.weir.simulator.Response;
-import java.time.Instant;
-import dev.weir.bench.promise.Conduct;
-import java.util.List;
-import java.io.IOException;
 import dev.weir.bench.harness.Finding;
 import dev.weir.bench.harness.Fleet;
-import com.google.common.collect.Iterables;
+import dev.weir.bench.harness.Requests;
+import dev.weir.bench.harness.Setup;
+import dev.weir.bench.promise.Conduct;
+import dev.weir.bench.promise.Echo;
+import dev.weir.bench.promise.Trial;
+import dev.weir.simulator.Response;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
 import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /** How soon work goes on after kill -9, while calls are running that would take an hour to time out. */
 public final class Recovery {
@@ -53,10 +54,16 @@ public final class Recovery {
             });
             Batch fresh = trial.send(Requests.of(QUICK), 100).awaitAnswers();
             trial.awaitCalls(STUCK, 2 * RUNNING);
-            List<MatchResult> restores = RESTORED.matcher(fleet.log(heir).substring(logged)).results().toList();
+            List<MatchResult> restores = RESTORED.matcher(fleet.log(heir).substring(logged))
+                    .results()
+                    .toList();
             return trial.conclude(evidence -> List.of(
-                    inTime("work resumes", fresh.drainedAt().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE) - killedAt),
-                    inTime("lost calls are retried", Iterables.getLast(evidence.callsTo(STUCK)).at() - killedAt),
+                    inTime(
+                            "work resumes",
+                            fresh.drainedAt().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE) - killedAt),
+                    inTime(
+                            "lost calls are retried",
+                            Iterables.getLast(evidence.callsTo(STUCK)).at() - killedAt),
                     restoring(restores)));
         }
     }
@@ -67,8 +74,18 @@ public final class Recovery {
 
     /** Partitions are restored side by side, so the longest is the time that it took. */
     private static Finding restoring(List<MatchResult> restores) {
-        long records = restores.stream().mapToLong(line -> Long.parseLong(line.group(1))).sum();
-        long ms = restores.stream().mapToLong(line -> Long.parseLong(line.group(2))).max().orElse(0);
-        return Finding.of("the log tells what restoring state took of that", !restores.isEmpty(), "%.1f s for %,d records", ms / 1e3, records);
+        long records = restores.stream()
+                .mapToLong(line -> Long.parseLong(line.group(1)))
+                .sum();
+        long ms = restores.stream()
+                .mapToLong(line -> Long.parseLong(line.group(2)))
+                .max()
+                .orElse(0);
+        return Finding.of(
+                "the log tells what restoring state took of that",
+                !restores.isEmpty(),
+                "%.1f s for %,d records",
+                ms / 1e3,
+                records);
     }
 }

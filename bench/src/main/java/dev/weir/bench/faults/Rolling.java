@@ -1,16 +1,17 @@
 package dev.weir.bench.faults;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.weir.bench.promise.Echo;
-import java.io.IOException;
+
 import dev.weir.bench.harness.Finding;
-import dev.weir.bench.promise.Trial;
-import dev.weir.bench.harness.Requests;
-import java.nio.file.Path;
 import dev.weir.bench.harness.Fleet;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
+import dev.weir.bench.harness.Requests;
 import dev.weir.bench.promise.Conduct;
+import dev.weir.bench.promise.Echo;
+import dev.weir.bench.promise.Trial;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One instance, then three, each restarted in turn, then one again, all under calls that take 20 s. */
 public final class Rolling {
@@ -37,7 +38,8 @@ public final class Rolling {
             return trial.conclude(evidence -> {
                 int calls = evidence.callsTo(TASK).size();
                 long requests = evidence.finalsOf(TASK).count();
-                return List.of(Finding.of("no call is repeated", calls == requests, "%,d calls for %,d requests", calls, requests));
+                return List.of(Finding.of(
+                        "no call is repeated", calls == requests, "%,d calls for %,d requests", calls, requests));
             });
         }
     }

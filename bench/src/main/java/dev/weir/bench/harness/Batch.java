@@ -51,9 +51,11 @@ public final class Batch {
         return answers.size() == size;
     }
 
-    public int answered() { return answers.size(); }
+    public int answered() {
+        return answers.size();
+    }
 
-public int size() {
+    public int size() {
         return size;
     }
 

@@ -70,9 +70,13 @@ public final class Collector implements AutoCloseable {
     }
 
     /** Gives up when no answer has come for some minutes. */
-public void awaitAnswers() { Wait.whileGrowing(() -> batches.stream().mapToLong(Batch::answered).sum(), () -> batches.stream().allMatch(Batch::isDone)); }
+    public void awaitAnswers() {
+        Wait.whileGrowing(
+                () -> batches.stream().mapToLong(Batch::answered).sum(),
+                () -> batches.stream().allMatch(Batch::isDone));
+    }
 
-/** Counts all that the DLQ holds of this batch now. */
+    /** Counts all that the DLQ holds of this batch now. */
     public int deadLetters(Batch batch) {
         catchUp(Topic.DLQ);
         return batch.deadLetters();

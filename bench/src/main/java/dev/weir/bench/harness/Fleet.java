@@ -1,6 +1,4 @@
 package dev.weir.bench.harness;
-import java.util.Set;
-import java.nio.file.Files;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,11 +6,13 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.weir.client.Cluster;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
@@ -29,7 +29,7 @@ public final class Fleet implements AutoCloseable {
 
     private final Set<String> crashes = ConcurrentHashMap.newKeySet();
 
-Fleet(Path jar, Path config, Cluster cluster) {
+    Fleet(Path jar, Path config, Cluster cluster) {
         this.jar = jar;
         this.config = config;
         this.admin = cluster.admin();
@@ -42,7 +42,8 @@ Fleet(Path jar, Path config, Cluster cluster) {
         }
         running.put(
                 instance,
-                Jvm.start(outputFile(instance),
+                Jvm.start(
+                        outputFile(instance),
                         List.of(
                                 "-jar",
                                 jar.toString(),
@@ -92,34 +93,44 @@ Fleet(Path jar, Path config, Cluster cluster) {
     }
 
     /** Throws if an instance has ended by itself. */
-public void requireAlive() {
- if (!crashes().isEmpty()) { throw new IllegalStateException(String.join("; ", crashes())); }
-}
+    public void requireAlive() {
+        if (!crashes().isEmpty()) {
+            throw new IllegalStateException(String.join("; ", crashes()));
+        }
+    }
 
-/** The instances that have ended by themselves, and were not expected to. */
-public List<String> crashes() {
- running.forEach((instance, process) -> {
-   if (!process.isAlive()) { crashes.add("instance " + instance + " exited with " + process.exitValue()); }
- });
- return List.copyOf(crashes);
-}
+    /** The instances that have ended by themselves, and were not expected to. */
+    public List<String> crashes() {
+        running.forEach((instance, process) -> {
+            if (!process.isAlive()) {
+                crashes.add("instance " + instance + " exited with " + process.exitValue());
+            }
+        });
+        return List.copyOf(crashes);
+    }
 
-/** Waits for an instance to end by itself, and gives its exit status. */
-public int awaitExit(int instance) {
- Process process = process(instance);
- Wait.until("instance " + instance + " to exit", () -> !process.isAlive());
- running.remove(instance);
- return process.exitValue();
-}
+    /** Waits for an instance to end by itself, and gives its exit status. */
+    public int awaitExit(int instance) {
+        Process process = process(instance);
+        Wait.until("instance " + instance + " to exit", () -> !process.isAlive());
+        running.remove(instance);
+        return process.exitValue();
+    }
 
-public Process process(int instance) { return requireNonNull(running.get(instance)); }
+    public Process process(int instance) {
+        return requireNonNull(running.get(instance));
+    }
 
-/** All that the instance has printed, through all its starts. */
-public String output(int instance) throws IOException { return Files.readString(outputFile(instance)); }
+    /** All that the instance has printed, through all its starts. */
+    public String output(int instance) throws IOException {
+        return Files.readString(outputFile(instance));
+    }
 
-public String log(int instance) throws IOException { return Files.readString(dataDir(instance).resolve("weir.log")); }
+    public String log(int instance) throws IOException {
+        return Files.readString(dataDir(instance).resolve("weir.log"));
+    }
 
-@Override
+    @Override
     public void close() {
         killAll();
         admin.close(Duration.ZERO);
@@ -147,9 +158,9 @@ public String log(int instance) throws IOException { return Files.readString(dat
     private void end(int instance, java.util.function.Consumer<Process> signal) {
         Process process = running.get(instance);
         if (process != null) {
-// One that had died already must not pass for one that was ended here.
-var unused = crashes();
-signal.accept(process);
+            // One that had died already must not pass for one that was ended here.
+            var unused = crashes();
+            signal.accept(process);
             process.onExit().join();
             running.remove(instance);
         }
@@ -157,9 +168,9 @@ signal.accept(process);
 
     private void signal(int instance, String signal) throws IOException {
         Shell.run("kill", signal, String.valueOf(process(instance).pid()));
-}
+    }
 
-public Path dataDir(int instance) {
+    public Path dataDir(int instance) {
         return config.resolveSibling("instance-" + instance);
     }
 

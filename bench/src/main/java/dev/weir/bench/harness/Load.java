@@ -1,14 +1,13 @@
 package dev.weir.bench.harness;
-import java.util.function.Function;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.client.Cluster;
 import dev.weir.client.Topic;
-import dev.weir.model.Json;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -35,13 +34,14 @@ public final class Load implements AutoCloseable {
 
     /** Keeps to its schedule however slowly the answers come, and returns when the broker has them all. */
     public Batch stream(Requests requests, int perSecond, Duration length) {
-        return stream(requests::json,
+        return stream(
+                requests::json,
                 (int) (perSecond * length.toSeconds()),
                 Duration.ofSeconds(1).dividedBy(perSecond));
     }
 
     /** Sends the records that {@code request} makes of their ids. */
-public Batch stream(Function<String, byte[]> request, int count, Duration gap) {
+    public Batch stream(Function<String, byte[]> request, int count, Duration gap) {
         var batch = new Batch(count);
         IntFunction<String> ids = collector.expect(batch);
         long start = System.nanoTime();
@@ -50,7 +50,7 @@ public Batch stream(Function<String, byte[]> request, int count, Duration gap) {
             String id = ids.apply(index);
             byte[] value = request.apply(id);
 
-batch.sent(index);
+            batch.sent(index);
             var unused = producer.send(
                     new ProducerRecord<>(topic, id.getBytes(UTF_8), value),
                     (written, fault) -> failure.compareAndSet(null, fault));

@@ -1,10 +1,12 @@
 package dev.weir.bench.harness;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.Random;
-import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** A kind of request. */
 public record Requests(String task, String tenant, int promptChars) {
@@ -29,7 +31,9 @@ public record Requests(String task, String tenant, int promptChars) {
     }
 
     public byte[] json(String id) {
-        return ("{\"request_id\":\"" + id + "\",\"task_type\":\"" + task + "\",\"tenant_id\":\"" + tenant + "\",\"input\":\"" + prompt(id) + "\"}").getBytes(UTF_8);
+        return ("{\"request_id\":\"" + id + "\",\"task_type\":\"" + task + "\",\"tenant_id\":\"" + tenant
+                        + "\",\"input\":\"" + prompt(id) + "\"}")
+                .getBytes(UTF_8);
     }
 
     /** Text that needs no escaping in JSON. */
@@ -48,7 +52,8 @@ public record Requests(String task, String tenant, int promptChars) {
         var text = new StringBuilder();
         while (text.length() < chars) {
             // As in a language, a few words are most of the text.
-            text.append(vocabulary.get((int) Math.pow(vocabulary.size(), random.nextDouble()) - 1)).append(' ');
+            text.append(vocabulary.get((int) Math.pow(vocabulary.size(), random.nextDouble()) - 1))
+                    .append(' ');
         }
         return text.toString();
     }

@@ -1,6 +1,8 @@
 package dev.weir.bench.harness;
-import java.io.IOException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
 
 /** Runs the system's own commands. */
 public final class Shell {

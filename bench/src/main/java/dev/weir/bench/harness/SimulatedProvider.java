@@ -1,7 +1,7 @@
 package dev.weir.bench.harness;
-import com.google.common.collect.Multiset;
-import com.google.common.collect.ConcurrentHashMultiset;
 
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
 import dev.weir.simulator.Scenario;
 import dev.weir.simulator.Script;
 import dev.weir.simulator.Simulator;
@@ -13,17 +13,14 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class SimulatedProvider implements AutoCloseable {
     private final Map<String, Script> scripts = new ConcurrentHashMap<>();
     private final Multiset<String> counts = ConcurrentHashMultiset.create();
-private final Simulator simulator;
+    private final Simulator simulator;
 
     SimulatedProvider() throws IOException {
         Script healthy = Scenario.HEALTHY.script();
-        simulator = Simulator.start(
-                "127.0.0.1",
-                0,
-                call -> {
-counts.add(call.model());
-return scripts.getOrDefault(call.model(), healthy).respond(call);
-});
+        simulator = Simulator.start("127.0.0.1", 0, call -> {
+            counts.add(call.model());
+            return scripts.getOrDefault(call.model(), healthy).respond(call);
+        });
     }
 
     public String baseUrl() {
@@ -34,9 +31,11 @@ return scripts.getOrDefault(call.model(), healthy).respond(call);
         scripts.put(model, script);
     }
 
-    public long count(String model) { return counts.count(model); }
+    public long count(String model) {
+        return counts.count(model);
+    }
 
-public Calls calls(String model) {
+    public Calls calls(String model) {
         return new Calls(simulator.calls()).where(call -> call.model().equals(model));
     }
 

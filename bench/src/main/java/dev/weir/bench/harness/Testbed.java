@@ -1,5 +1,4 @@
 package dev.weir.bench.harness;
-import dev.weir.policy.config.Limits;
 
 import com.google.common.net.HostAndPort;
 import dev.weir.app.runtime.Closer;
@@ -7,6 +6,7 @@ import dev.weir.app.runtime.EmbeddedBroker;
 import dev.weir.client.Cluster;
 import dev.weir.client.Layout;
 import dev.weir.client.Topic;
+import dev.weir.policy.config.Limits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +20,7 @@ import org.apache.kafka.clients.admin.Admin;
 /** A broker and a provider in this process, and Weir in others. All listen on loopback. */
 public final class Testbed implements AutoCloseable {
     private static final int PARTITIONS = 4;
-private static final String CONFIG = "weir.yaml";
+    private static final String CONFIG = "weir.yaml";
 
     private final Closer closer = new Closer();
     private final Path folder;
@@ -44,9 +44,9 @@ private static final String CONFIG = "weir.yaml";
             cluster = new Cluster(broker.bootstrapServers(), "weir.", Map.of(), Limits.DEFAULT.recordBytes());
             provider = closer.add(new SimulatedProvider());
             configure(setup);
-fleet = closer.add(new Fleet(jar, folder.resolve(CONFIG), cluster));
+            fleet = closer.add(new Fleet(jar, folder.resolve(CONFIG), cluster));
 
-for (int instance = 0; instance < instances; instance++) {
+            for (int instance = 0; instance < instances; instance++) {
                 fleet.start(instance);
             }
             if (instances > 0) {
@@ -72,14 +72,14 @@ for (int instance = 0; instance < instances; instance++) {
     }
 
     /** For the instances that start from now on. */
-public void configure(Setup setup) throws IOException {
- Files.writeString(folder.resolve(CONFIG), setup.yaml(cluster.bootstrapServers(), provider.baseUrl()));
-}
+    public void configure(Setup setup) throws IOException {
+        Files.writeString(folder.resolve(CONFIG), setup.yaml(cluster.bootstrapServers(), provider.baseUrl()));
+    }
 
-/** Stops the broker, and starts it again when {@code meanwhile} has run. */
-public void withoutBroker(Runnable meanwhile) {
-broker.close();
-meanwhile.run();
+    /** Stops the broker, and starts it again when {@code meanwhile} has run. */
+    public void withoutBroker(Runnable meanwhile) {
+        broker.close();
+        meanwhile.run();
         broker = EmbeddedBroker.start(
                 folder.resolve("broker"),
                 HostAndPort.fromString(cluster.bootstrapServers()).getPort());

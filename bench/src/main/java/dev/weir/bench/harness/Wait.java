@@ -1,9 +1,9 @@
 package dev.weir.bench.harness;
-import java.util.function.LongSupplier;
 
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 
 /** Waiting in real time. */
 public final class Wait {
@@ -32,15 +32,15 @@ public final class Wait {
     }
 
     /** Waits for the condition, for as long as {@code progress} grows at least every four minutes. */
-public static void whileGrowing(LongSupplier progress, BooleanSupplier condition) {
- boolean moving = true;
- while (moving && !condition.getAsBoolean()) {
-   long before = progress.getAsLong();
-   moving = inTime(() -> condition.getAsBoolean() || progress.getAsLong() > before);
- }
-}
+    public static void whileGrowing(LongSupplier progress, BooleanSupplier condition) {
+        boolean moving = true;
+        while (moving && !condition.getAsBoolean()) {
+            long before = progress.getAsLong();
+            moving = inTime(() -> condition.getAsBoolean() || progress.getAsLong() > before);
+        }
+    }
 
-/** Returns at once if the time is not positive. */
+    /** Returns at once if the time is not positive. */
     public static void pass(Duration time) {
         try {
             TimeUnit.NANOSECONDS.sleep(time.toNanos());

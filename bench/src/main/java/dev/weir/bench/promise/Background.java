@@ -1,14 +1,15 @@
 package dev.weir.bench.promise;
-import dev.weir.bench.harness.Requests;
-import dev.weir.bench.harness.Batch;
-import dev.weir.bench.harness.Setup;
-import java.util.List;
-import dev.weir.bench.harness.Wait;
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.concurrent.CopyOnWriteArrayList;
+
 import com.google.common.collect.Range;
+import dev.weir.bench.harness.Batch;
+import dev.weir.bench.harness.Requests;
+import dev.weir.bench.harness.Setup;
+import dev.weir.bench.harness.Wait;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
  * The traffic beside every drill, on which the last two promises are judged: bystanders on a healthy model, a backlog on
@@ -22,7 +23,8 @@ final class Background {
     static final Duration PROBE_EVERY = Duration.ofSeconds(3);
     static final Setup SETUP = Echo.setup(HEALTHY, "", "")
             .and(Echo.setup(LIMITED, "limits: {requests_per_minute: " + 60 * CALLS_PER_SECOND + "}", ""))
-            .and(Echo.setup(SICK, "circuit: {probe_after: %1$ds, reopen_for: %1$ds}".formatted(PROBE_EVERY.toSeconds()), ""));
+            .and(Echo.setup(
+                    SICK, "circuit: {probe_after: %1$ds, reopen_for: %1$ds}".formatted(PROBE_EVERY.toSeconds()), ""));
 
     private static final int WAITING_FOR_THE_SICK = 8;
 
@@ -58,7 +60,9 @@ final class Background {
     List<Range<Long>> bystanders() {
         return bystanders.stream()
                 .flatMap(batch -> batch.answers().stream())
-                .map(answer -> Range.closed(answer.at().minus(answer.latency()).toEpochMilli(), answer.at().toEpochMilli()))
+                .map(answer -> Range.closed(
+                        answer.at().minus(answer.latency()).toEpochMilli(),
+                        answer.at().toEpochMilli()))
                 .toList();
     }
 

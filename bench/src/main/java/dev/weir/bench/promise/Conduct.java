@@ -1,8 +1,9 @@
 package dev.weir.bench.promise;
-import java.time.Duration;
-import java.util.random.RandomGenerator;
+
 import dev.weir.simulator.Response;
 import dev.weir.simulator.SimulatedCall;
+import java.time.Duration;
+import java.util.random.RandomGenerator;
 
 /** How a model treats a call. */
 @FunctionalInterface

@@ -1,12 +1,13 @@
 package dev.weir.bench.promise;
-import dev.weir.model.Attempt;
-import java.math.BigDecimal;
-import dev.weir.simulator.Response;
+
 import dev.weir.bench.harness.Setup;
-import dev.weir.simulator.SimulatedCall;
+import dev.weir.model.Attempt;
 import dev.weir.model.JsonText;
-import dev.weir.model.Result;
 import dev.weir.model.Outcome;
+import dev.weir.model.Result;
+import dev.weir.simulator.Response;
+import dev.weir.simulator.SimulatedCall;
+import java.math.BigDecimal;
 
 /** The drills' kind of task. A right answer names its own request, so that a mix-up would show. */
 public final class Echo {
@@ -51,9 +52,12 @@ public final class Echo {
                 .filter(attempt -> attempt.kind() == Attempt.Kind.CORRECTION || attempt.kind() == Attempt.Kind.REPAIR)
                 .count();
         long paid = result.attempts().stream()
-                .filter(attempt -> attempt.outcome() != Outcome.PROVIDER_ERROR && attempt.outcome() != Outcome.RATE_LIMIT)
+                .filter(attempt ->
+                        attempt.outcome() != Outcome.PROVIDER_ERROR && attempt.outcome() != Outcome.RATE_LIMIT)
                 .count();
         BigDecimal cost = result.costUsd();
-        return corrections <= MAX_CORRECTIONS && paid <= MAX_CALLS && (cost == null || cost.compareTo(MAX_COST_USD) <= 0);
+        return corrections <= MAX_CORRECTIONS
+                && paid <= MAX_CALLS
+                && (cost == null || cost.compareTo(MAX_COST_USD) <= 0);
     }
 }

@@ -1,12 +1,13 @@
 package dev.weir.bench.promise;
-import java.util.stream.LongStream;
-import java.util.Set;
-import dev.weir.model.Result;
-import java.util.stream.Stream;
-import dev.weir.model.Outcome;
-import java.util.List;
+
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
+import dev.weir.model.Outcome;
+import dev.weir.model.Result;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * What a drill leaves behind, as an outsider sees it.
@@ -56,6 +57,8 @@ public record Evidence(
     }
 
     static long count(Result result, Outcome outcome) {
-        return result.attempts().stream().filter(attempt -> attempt.outcome() == outcome).count();
+        return result.attempts().stream()
+                .filter(attempt -> attempt.outcome() == outcome)
+                .count();
     }
 }

@@ -1,15 +1,16 @@
 package dev.weir.bench.promise;
+
+import com.google.common.collect.Sets;
+import com.google.errorprone.annotations.FormatMethod;
+import dev.weir.bench.harness.Finding;
+import dev.weir.model.Outcome;
+import dev.weir.model.Result;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
-import dev.weir.model.Result;
-import java.util.stream.Stream;
 import java.util.stream.IntStream;
-import java.util.List;
-import dev.weir.bench.harness.Finding;
-import com.google.errorprone.annotations.FormatMethod;
-import java.util.Locale;
-import dev.weir.model.Outcome;
-import com.google.common.collect.Sets;
+import java.util.stream.Stream;
 
 /** What Weir promises, each as a check that names the breaches in a drill's evidence. */
 public enum Promise {
@@ -19,7 +20,8 @@ public enum Promise {
             Map<String, Long> finals =
                     evidence.finals().collect(Collectors.groupingBy(Result::requestId, Collectors.counting()));
             return Sets.union(evidence.requests(), finals.keySet()).stream()
-                    .filter(id -> finals.getOrDefault(id, 0L) != (evidence.requests().contains(id) ? 1 : 0))
+                    .filter(id ->
+                            finals.getOrDefault(id, 0L) != (evidence.requests().contains(id) ? 1 : 0))
                     .map(id -> id + " has " + finals.getOrDefault(id, 0L) + " final results");
         }
 
@@ -115,8 +117,10 @@ public enum Promise {
 
         private static Stream<String> crowded(List<Evidence.Call> calls, int allowed, long windowMs) {
             return IntStream.range(allowed, calls.size())
-                    .filter(index -> calls.get(index).at() - calls.get(index - allowed).at() < windowMs)
-                    .mapToObj(index -> format("%s got over %d calls in %,d ms", calls.get(index).model(), allowed, windowMs));
+                    .filter(index ->
+                            calls.get(index).at() - calls.get(index - allowed).at() < windowMs)
+                    .mapToObj(index -> format(
+                            "%s got over %d calls in %,d ms", calls.get(index).model(), allowed, windowMs));
         }
     };
 
@@ -135,7 +139,8 @@ public enum Promise {
         List<String> breaches = breaches(evidence).toList();
         return breaches.isEmpty()
                 ? new Finding(statement, true, scope(evidence))
-                : Finding.of(statement, false, "%,d breaches: %s; %s", breaches.size(), breaches.get(0), scope(evidence));
+                : Finding.of(
+                        statement, false, "%,d breaches: %s; %s", breaches.size(), breaches.get(0), scope(evidence));
     }
 
     @FormatMethod

@@ -1,28 +1,29 @@
 package dev.weir.bench.promise;
-import java.nio.file.Path;
-import dev.weir.bench.harness.Setup;
-import dev.weir.bench.harness.Batch;
-import dev.weir.model.Result;
-import java.util.function.Function;
-import java.util.stream.Stream;
-import java.util.List;
-import dev.weir.bench.harness.Wait;
-import java.util.ArrayList;
-import dev.weir.bench.harness.Fleet;
-import dev.weir.client.Topic;
-import dev.weir.model.Json;
-import dev.weir.bench.harness.Testbed;
-import dev.weir.client.Tail;
-import dev.weir.bench.harness.Requests;
-import dev.weir.simulator.Response;
-import java.util.Set;
-import java.util.Collections;
-import java.io.IOException;
-import dev.weir.bench.harness.Finding;
-import java.time.Duration;
+
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import dev.weir.bench.harness.Batch;
+import dev.weir.bench.harness.Finding;
+import dev.weir.bench.harness.Fleet;
+import dev.weir.bench.harness.Requests;
+import dev.weir.bench.harness.Setup;
+import dev.weir.bench.harness.Testbed;
+import dev.weir.bench.harness.Wait;
+import dev.weir.client.Tail;
+import dev.weir.client.Topic;
+import dev.weir.model.Json;
+import dev.weir.model.Result;
+import dev.weir.simulator.Response;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** One drill's broker, fleet and provider. It gathers the evidence, and ends by checking every promise. */
 public final class Trial implements AutoCloseable {
@@ -107,7 +108,8 @@ public final class Trial implements AutoCloseable {
                 outage,
                 fleet().crashes());
         List<Finding> findings = Stream.concat(
-                        own.apply(evidence).stream(), Stream.of(Promise.values()).map(promise -> promise.check(evidence)))
+                        own.apply(evidence).stream(),
+                        Stream.of(Promise.values()).map(promise -> promise.check(evidence)))
                 .toList();
         passed = findings.stream().allMatch(Finding::passed);
         return findings;

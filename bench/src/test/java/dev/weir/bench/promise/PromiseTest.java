@@ -1,17 +1,19 @@
 package dev.weir.bench.promise;
-import java.util.Set;
-import dev.weir.model.Result;
-import java.util.stream.Stream;
-import java.util.List;
-import java.util.Collections;
-import org.junit.jupiter.api.Test;
-import java.util.ArrayList;
-import dev.weir.model.Json;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import dev.weir.model.Json;
+import dev.weir.model.Result;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** Each checker passes on sound evidence, and it alone fails when its promise is broken. */
 class PromiseTest {
@@ -19,7 +21,8 @@ class PromiseTest {
             {"request_id": "a", "status": "success", "final": true, "parsed_output": {"id": "a"}, "cost_usd": 0.001,
              "attempts": [{"kind": "call", "outcome": "lost"}, {"kind": "retry", "outcome": "success"}]}""";
 
-    private final List<Evidence.Call> calls = new ArrayList<>(Collections.nCopies(2, new Evidence.Call("a", "m", 0, true)));
+    private final List<Evidence.Call> calls =
+            new ArrayList<>(Collections.nCopies(2, new Evidence.Call("a", "m", 0, true)));
     private final List<Range<Long>> bystanders = new ArrayList<>(List.of(Range.closed(0L, 100L)));
     private final RangeSet<Long> excused = TreeRangeSet.create();
     private final List<String> crashes = new ArrayList<>();
@@ -27,9 +30,17 @@ class PromiseTest {
     private List<Promise> broken(String... results) {
         var evidence = new Evidence(
                 Set.of("a"),
-                Stream.of(results).map(json -> Json.read(json.getBytes(UTF_8), Result.class)).toList(),
-                calls, bystanders, excused, Range.closed(0L, 60_000L), crashes);
-        return Stream.of(Promise.values()).filter(promise -> !promise.check(evidence).passed()).toList();
+                Stream.of(results)
+                        .map(json -> Json.read(json.getBytes(UTF_8), Result.class))
+                        .toList(),
+                calls,
+                bystanders,
+                excused,
+                Range.closed(0L, 60_000L),
+                crashes);
+        return Stream.of(Promise.values())
+                .filter(promise -> !promise.check(evidence).passed())
+                .toList();
     }
 
     private void callEvery(long gapMs, String model) {
@@ -60,8 +71,10 @@ class PromiseTest {
 
     @Test
     void anotherRequestsAnswerOrAnAnswerInAFailureIsUnchecked() {
-        assertThat(broken(GOOD.replace("{\"id\": \"a\"}", "{\"id\": \"b\"}"))).containsExactly(Promise.NOTHING_UNCHECKED);
-        assertThat(broken(GOOD.replace("\"status\": \"success\"", "\"status\": \"failed\""))).containsExactly(Promise.NOTHING_UNCHECKED);
+        assertThat(broken(GOOD.replace("{\"id\": \"a\"}", "{\"id\": \"b\"}")))
+                .containsExactly(Promise.NOTHING_UNCHECKED);
+        assertThat(broken(GOOD.replace("\"status\": \"success\"", "\"status\": \"failed\"")))
+                .containsExactly(Promise.NOTHING_UNCHECKED);
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.weir.connectors.executor;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.sun.management.UnixOperatingSystemMXBean;
+import dev.weir.policy.config.Headroom;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -11,9 +12,6 @@ import java.util.function.BooleanSupplier;
 /** How much an executor has in flight, against what its sockets and its heap can hold. */
 final class Capacity {
     private static final int MOST_JOBS = 20_000;
-
-    /** A payload is on the heap several times over: as bytes, as a prompt and as a request body. */
-    private static final int HEAP_PER_PAYLOAD_BYTE = 12;
 
     private final long maxJobs;
     private final long maxBytes;
@@ -31,7 +29,8 @@ final class Capacity {
                 : Long.MAX_VALUE;
         // Some files are left for Kafka and RocksDB, and for the batch that crosses the line.
         long sockets = Math.max(files / 4, files - 3_000);
-        return new Capacity(Math.min(MOST_JOBS, sockets), Runtime.getRuntime().maxMemory() / HEAP_PER_PAYLOAD_BYTE);
+        return new Capacity(
+                Math.min(MOST_JOBS, sockets), Headroom.ofThisProcess().payloadBytes());
     }
 
     void take(int size) {

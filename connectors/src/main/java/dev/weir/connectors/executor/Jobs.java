@@ -1,13 +1,17 @@
 package dev.weir.connectors.executor;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.cache.CacheBuilder;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.collect.Maps;
 import dev.weir.connectors.provider.Invocation;
 import dev.weir.connectors.provider.ProviderClient;
+import dev.weir.connectors.provider.ReplySpace;
 import dev.weir.model.JsonText;
 import dev.weir.model.Outcome;
 import dev.weir.policy.check.Judge;
 import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Headroom;
 import dev.weir.policy.config.Model;
 import dev.weir.policy.config.Task;
 import dev.weir.policy.conversation.Conversation;
@@ -18,17 +22,18 @@ import dev.weir.policy.protocol.Job;
 import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.protocol.RunMessage.Classified;
 import dev.weir.policy.request.Content;
+import dev.weir.policy.request.Intake;
 import dev.weir.policy.request.InvalidRequest;
 import io.vertx.core.Vertx;
 import java.time.Clock;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,13 +47,9 @@ public final class Jobs implements AutoCloseable {
     private final Vertx vertx;
     private final ProviderClient providers;
 
-    /** More threads than cores, so that a few slow checks hold up no others. */
-    private final ExecutorService workers = Executors.newFixedThreadPool(
-            2 + Runtime.getRuntime().availableProcessors(),
-            new ThreadFactoryBuilder()
-                    .setNameFormat("weir-job-%d")
-                    .setDaemon(true)
-                    .build());
+    private final Intake intake;
+    private final Map<String, ReplySpace> replySpaces;
+    private final Workers workers = new Workers();
 
     /** Schemas that a model has refused natively and then taken in the prompt. */
     private final Set<ModelSchema> promptOnly = Collections.newSetFromMap(CacheBuilder.newBuilder()
@@ -62,30 +63,45 @@ public final class Jobs implements AutoCloseable {
         this.config = config;
         this.clock = clock;
         this.vertx = vertx;
+        this.intake = new Intake(config);
+        this.replySpaces = Maps.toMap(
+                config.models().keySet(),
+                model -> new ReplySpace(Headroom.ofThisProcess().replyBytesPerModel()));
         this.providers = new ProviderClient(vertx, config.limits(), clock);
     }
 
     /** Gives exactly one message to {@code answer}, on a worker thread. A call starts only while {@code mayStart}. */
     void run(Job job, BooleanSupplier mayStart, Consumer<RunMessage> answer) {
-        Runnable work = job.accept(new Job.Handler<>() {
+        Runnable handOver = job.accept(new Job.Handler<>() {
             @Override
             public Runnable call(Job.ModelCall call) {
-                Runnable start = () -> guard(call, answer, () -> startCall(call, mayStart, answer));
+                Runnable start =
+                        () -> workers.execute(() -> guard(call, answer, () -> startCall(call, mayStart, answer)));
                 long early = call.timing().notBefore() - clock.millis();
-                return early <= 0 ? start : () -> vertx.setTimer(early, timer -> workers.execute(start));
+                return early <= 0 ? start : () -> vertx.setTimer(early, timer -> start.run());
             }
 
             @Override
             public Runnable check(Job.OutputCheck check) {
-                return () -> answer.accept(new RunMessage.Checked(check.id(), checked(check)));
+                return () -> workers.check(
+                        lane(check.task()), () -> new RunMessage.Checked(check.id(), checked(check)), answer::accept);
+            }
+
+            @Override
+            public Runnable vet(Job.Vet vet) {
+                return () -> workers.check(lane(vet.task()), () -> intake.vet(vet), answer::accept);
             }
         });
-        workers.execute(work);
+        handOver.run();
     }
 
     @Override
     public void close() {
-        workers.shutdown();
+        workers.close();
+    }
+
+    private String lane(@Nullable String task) {
+        return task != null && config.tasks().containsKey(task) ? task : "";
     }
 
     private Draft checked(Job.OutputCheck check) {
@@ -125,15 +141,21 @@ public final class Jobs implements AutoCloseable {
             return;
         }
         long timeout = model.timeout().toMillis();
-        providers.call(invocation, Math.min(timeLeft, timeout)).onSuccess(reply -> {
+        ReplySpace.Claim space = requireNonNull(replySpaces.get(model.name())).claim();
+        providers.call(invocation, Math.min(timeLeft, timeout), space).onSuccess(reply -> {
             long latency = clock.millis() - startedAt;
             if (call.schemaInPrompt() && reply.outcome() == Outcome.SUCCESS) {
                 promptOnly.add(schema);
             }
             boolean cutShort =
                     reply.outcome() == Outcome.TIMEOUT && timeLeft < timeout && latency + TIMER_SLACK_MS >= timeLeft;
-            workers.execute(
-                    () -> answer.accept(classify(call, judge(task, content), reply, startedAt, latency, cutShort)));
+            workers.check(
+                    task.name(),
+                    () -> classify(call, judge(task, content), reply, startedAt, latency, cutShort),
+                    classified -> {
+                        answer.accept(classified);
+                        space.release();
+                    });
         });
     }
 

@@ -20,6 +20,9 @@ final class ConnectionOptions {
 
     private static final int MAX_HEADER_BYTES = 64 << 10;
 
+    /** Far above its streams' windows together, so that a reply which is paused holds up no other. */
+    private static final int CONNECTION_WINDOW_BYTES = 1 << 30;
+
     private ConnectionOptions() {}
 
     static HttpClientOptions plain() {
@@ -30,7 +33,10 @@ final class ConnectionOptions {
     }
 
     static HttpClientOptions secure(Map<String, String> environment) {
-        HttpClientOptions options = plain().setSsl(true).setUseAlpn(true).setProtocolVersion(HttpVersion.HTTP_2);
+        HttpClientOptions options = plain().setSsl(true)
+                .setUseAlpn(true)
+                .setProtocolVersion(HttpVersion.HTTP_2)
+                .setHttp2ConnectionWindowSize(CONNECTION_WINDOW_BYTES);
         String proxy = variable(environment, "HTTPS_PROXY");
         return proxy.isEmpty()
                 ? options

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weir.model.Outcome;
 import dev.weir.policy.conversation.Reply;
 import dev.weir.policy.conversation.Reply.Circumstance;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -27,6 +28,7 @@ final class Exchange {
     private final Classifier classifier;
     private final int maxBytes;
     private final long timeoutMs;
+    private final ReplySpace.Claim space;
     private final Promise<Reply> reply = Promise.promise();
     private final Buffer received = Buffer.buffer(0);
     private Runnable release = () -> {};
@@ -34,7 +36,8 @@ final class Exchange {
     private @Nullable HttpClientResponse response;
     private boolean ended;
 
-    Exchange(Vertx vertx, Classifier classifier, int maxBytes, long timeoutMs) {
+    Exchange(Vertx vertx, Classifier classifier, int maxBytes, long timeoutMs, ReplySpace.Claim space) {
+        this.space = space;
         this.vertx = vertx;
         this.classifier = classifier;
         this.maxBytes = maxBytes;
@@ -86,8 +89,11 @@ final class Exchange {
         }
         int room = (isOk(from) ? maxBytes : MAX_ERROR_BYTES) - received.length();
         received.appendBuffer(chunk, 0, Math.min(room, chunk.length()));
+        Context context = vertx.getOrCreateContext();
         if (chunk.length() > room) {
             tooLarge();
+        } else if (!space.growTo(received.length(), () -> context.runOnContext(turn -> from.resume()))) {
+            from.pause();
         }
     }
 

@@ -39,6 +39,11 @@ public final class ProviderClient {
      * @param timeoutMs a deadline over connecting, sending and reading the whole reply
      */
     public Future<Reply> call(Invocation invocation, long timeoutMs) {
+        return call(invocation, timeoutMs, new ReplySpace(0).claim());
+    }
+
+    /** For one of many calls. The caller releases {@code space} when it is done with the reply. */
+    public Future<Reply> call(Invocation invocation, long timeoutMs, ReplySpace.Claim space) {
         Model model = invocation.model();
         try {
             Dialect dialect = Dialect.of(model.provider().dialect());
@@ -47,7 +52,7 @@ public final class ProviderClient {
             byte[] body = Json.bytes(dialect.requests().body(invocation, format));
             var classifier = new Classifier(dialect.replies(), endpoint.secrets(), format.isNative(), limits, clock);
             RequestOptions request = endpoint.request();
-            return new Exchange(vertx, classifier, limits.maxBytes(), timeoutMs)
+            return new Exchange(vertx, classifier, limits.maxBytes(), timeoutMs, space)
                     .start(request.isSsl() ? secure : plain, request, body);
         } catch (RuntimeException e) {
             String error = Secrets.of(model.provider()).cleanError("the request cannot be written: " + e.getMessage());

@@ -52,6 +52,8 @@ public final class OutputSchema {
         if (known != null) {
             return known;
         }
+        // Compiling takes about a step a character, and cannot be stopped half-way.
+        WorkLimit.spendHaste(schema.text().length());
         OutputSchema compiled = compile(schema);
         // Starting afresh when full keeps hits free of locks, and the schemas still in use are soon back.
         int weight = schema.text().length() + CACHE_ENTRY_OVERHEAD;

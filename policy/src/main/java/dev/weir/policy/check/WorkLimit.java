@@ -1,6 +1,7 @@
 package dev.weir.policy.check;
 
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Ends a check that would run too long. Counting steps gives the same answer on every machine; the clock is a backstop
@@ -11,6 +12,7 @@ final class WorkLimit {
     private static final int STEPS_PER_CLOCK_READING = 64;
 
     private final long started = System.nanoTime();
+    private final @Nullable Haste haste = Haste.current();
     private final long allowed;
     private long spent;
     private long nextClockReading = STEPS_PER_CLOCK_READING;
@@ -19,9 +21,14 @@ final class WorkLimit {
         this.allowed = steps;
     }
 
+    /** Charges work that has no limit of its own, so that a {@link Haste} gives up before it begins. */
+    static void spendHaste(long steps) {
+        new WorkLimit(Long.MAX_VALUE).spend(steps);
+    }
+
     void spend(long steps) {
         spent += steps;
-        if (spent > allowed) {
+        if ((haste != null && !haste.spend(steps)) || spent > allowed) {
             throw new Exceeded();
         }
         if (spent >= nextClockReading) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param budgets by account
  * @param runAccount an account that pays for every request, as under {@code run --max-cost}
+ * @param chains a digest of where each task's requests may go
  */
 public record Config(
         KafkaSettings kafka,
@@ -22,7 +23,28 @@ public record Config(
         Map<String, Model> models,
         Map<String, Task> tasks,
         Map<String, Budget> budgets,
-        @Nullable String runAccount) {
+        @Nullable String runAccount,
+        int chains) {
+    public Config(
+            KafkaSettings kafka,
+            HttpSettings http,
+            Limits limits,
+            Map<String, Provider> providers,
+            Map<String, Model> models,
+            Map<String, Task> tasks,
+            Map<String, Budget> budgets,
+            @Nullable String runAccount) {
+        this(
+                kafka,
+                http,
+                limits,
+                providers,
+                models,
+                tasks,
+                budgets,
+                runAccount,
+                tasks.values().stream().mapToInt(Task::chainDigest).sum());
+    }
 
     public static String tenantAccount(String tenant) {
         return "tenant/" + tenant;

@@ -64,6 +64,15 @@ public record Task(
         return Stream.concat(stages.stream(), routes.stream().flatMap(route -> route.stages().stream()));
     }
 
+    /** Changes when a request that waits for a model might now do something else. */
+    int chainDigest() {
+        List<String> chains =
+                everyStage().map(stage -> stage.name() + stage.pool().keySet()).toList();
+        return List.of(name, chains, everyModel(), onUnavailable.label(), degrade != null)
+                .toString()
+                .hashCode();
+    }
+
     public boolean usesCache() {
         return cacheTtl != null || (degrade != null && degrade.cacheTtl() != null);
     }

@@ -12,6 +12,7 @@ import dev.weir.policy.protocol.DeskMessage.Outlook;
 import dev.weir.policy.protocol.DeskMessage.Release;
 import dev.weir.policy.protocol.DeskMessage.Ticket;
 import dev.weir.policy.protocol.GateMessage;
+import dev.weir.policy.protocol.GateMessage.Waiting;
 import dev.weir.policy.protocol.News;
 import dev.weir.policy.protocol.News.Cohort;
 import dev.weir.policy.protocol.News.Permits;
@@ -33,14 +34,21 @@ final class Clerk implements DeskMessage.Handler<Desk> {
     private final Desk before;
     private final Turn turn;
     private final Rows rows;
+    private final int chains;
+    private final long maxBytesOut;
+
     private Outlook outlook;
+    private long bytesOut;
     private int spare;
     private @Nullable Integer quotaEpoch;
     private Line line;
     private @Nullable String sweepFrom;
     private News news;
 
-    Clerk(Desk desk, Turn turn) {
+    Clerk(Desk desk, Turn turn, int chains, long maxBytesOut) {
+        this.chains = chains;
+        this.maxBytesOut = maxBytesOut;
+        this.bytesOut = desk.bytesOut();
         this.before = desk;
         this.turn = turn;
         this.rows = turn.rows();
@@ -58,7 +66,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
         Optional<Outcome> refusal = refusal(ticket, line.ahead(ticket, rows));
         if (refusal.isPresent()) {
             refuse(ticket, refusal.get());
-        } else if (spare > 0 && line.isEmpty()) {
+        } else if (spare > 0 && line.isEmpty() && hasRoom()) {
             grantSpare(ticket);
         } else {
             line = line.add(ticket, rows);
@@ -75,6 +83,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
     @Override
     public Desk release(Release release) {
         Permit permit = release.permit();
+        bytesOut -= permit.bytes();
         Symptom symptom = release.symptom();
         Usage usage = release.usage();
         boolean mayHaveRun = symptom == Symptom.ALIVE || symptom == Symptom.UNKNOWN || symptom == Symptom.FAULT;
@@ -130,7 +139,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
             returnSpare();
         }
         List<Long> slots = timely(lease.slots());
-        List<Queued> served = metQuota() ? List.of() : line.first(slots.size() + spare, rows);
+        List<Queued> served = metQuota() ? List.of() : thoseThatFit(line.first(slots.size() + spare, rows));
         for (int index = 0; index < served.size(); index++) {
             Ticket ticket = served.get(index).ticket();
             line = line.serve(served.get(index), rows);
@@ -157,6 +166,26 @@ final class Clerk implements DeskMessage.Handler<Desk> {
     Desk woken() {
         sweep();
         return done(false);
+    }
+
+    Desk restarted() {
+        if (before.chains() != chains || sweepFrom != null) {
+            beginSweep();
+        }
+        return done(false);
+    }
+
+    private boolean hasRoom() {
+        return bytesOut < maxBytesOut;
+    }
+
+    /** The last may cross the line, so that a request of any size gets its turn. */
+    private List<Queued> thoseThatFit(List<Queued> first) {
+        int count = 0;
+        for (long bytes = bytesOut; count < first.size() && bytes < maxBytesOut; count++) {
+            bytes += first.get(count).ticket().bytes();
+        }
+        return first.subList(0, count);
     }
 
     /** Slots that come late would all start at once. One a report is used even so, so that clock skew stops nothing. */
@@ -188,7 +217,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
     }
 
     private void sweep() {
-        if (sweepFrom == null || line.refusable() == 0) {
+        if (sweepFrom == null || (line.refusable() == 0 && before.chains() == chains)) {
             sweepFrom = null;
             return;
         }
@@ -197,10 +226,15 @@ final class Clerk implements DeskMessage.Handler<Desk> {
                 ? null
                 : some.get(SWEEP_PER_TURN - 1).place() + '\0';
         for (Queued queued : some) {
-            refusal(queued.ticket(), 0).ifPresent(cause -> {
+            Ticket ticket = queued.ticket();
+            Optional<Outcome> refusal = refusal(ticket, 0);
+            if (ticket.chains() != chains) {
+                // Its request withdraws it, and chooses again.
+                turn.tell(ticket.run(), new RunMessage.Outdated(ticket.id()));
+            } else if (refusal.isPresent()) {
                 line = line.remove(queued, rows);
-                refuse(queued.ticket(), cause);
-            });
+                refuse(ticket, refusal.get());
+            }
         }
     }
 
@@ -215,7 +249,9 @@ final class Clerk implements DeskMessage.Handler<Desk> {
         long charged = Math.round(ticket.tokens() * outlook.tokensPerEstimate());
         // The grace doubles with each miss, so that lag or clock skew delays a call and cannot bar it for good.
         long startBy = at + (outlook.graceMs() << Math.min(ticket.misses(), 16));
-        var permit = new Permit(turn.key(), at, startBy, outlook.epoch(), probe, ticket.tokens(), charged);
+        var permit =
+                new Permit(turn.key(), at, startBy, outlook.epoch(), probe, ticket.tokens(), charged, ticket.bytes());
+        bytesOut += ticket.bytes();
         turn.tell(ticket.run(), new RunMessage.Granted(ticket.id(), permit));
         news = news.with(new Cohort(Cohort.of(at), 1, 0, 0));
         return charged;
@@ -240,11 +276,24 @@ final class Clerk implements DeskMessage.Handler<Desk> {
                 || !news.equals(News.NONE)
                 || !line.waiting().equals(before.line().waiting());
         long due = before.reportedAt() + REPORT_EVERY_MS;
-        if (hasNews && (urgent || turn.now() >= due || turn.now() < before.reportedAt())) {
-            turn.send(Turn.Hop.GATE, turn.key(), new GateMessage.Report(turn.partition(), line.waiting(), news));
-            return new Desk(outlook, spare, quotaEpoch, line, sweepFrom, News.NONE, turn.now(), Machine.NEVER);
+        boolean reports = hasNews && (urgent || turn.now() >= due || turn.now() < before.reportedAt());
+        if (reports) {
+            // A desk with no room asks for no slots, which other desks can use.
+            turn.send(
+                    Turn.Hop.GATE,
+                    turn.key(),
+                    new GateMessage.Report(turn.partition(), hasRoom() ? line.waiting() : Waiting.NOBODY, news));
         }
         return new Desk(
-                outlook, spare, quotaEpoch, line, sweepFrom, news, before.reportedAt(), hasNews ? due : Machine.NEVER);
+                outlook,
+                spare,
+                bytesOut,
+                sweepFrom == null ? chains : before.chains(),
+                quotaEpoch,
+                line,
+                sweepFrom,
+                reports ? News.NONE : news,
+                reports ? turn.now() : before.reportedAt(),
+                hasNews && !reports ? due : Machine.NEVER);
     }
 }

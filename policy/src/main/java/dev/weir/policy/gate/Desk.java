@@ -10,13 +10,17 @@ import org.jspecify.annotations.Nullable;
  * A model's admission on one partition.
  *
  * @param spare permits that the gate has leased ahead
+ * @param bytesOut the size of the requests that hold its permits
+ * @param chains no waiting ticket was made under other chains than these, unless a sweep is under way
  * @param quotaEpoch an epoch in which a call from here met the quota; it shuts the desk before the gate can
- * @param sweepFrom where the search goes on for waiting tickets that must now be refused
+ * @param sweepFrom where the search goes on for waiting tickets that must now be refused or are outdated
  * @param reportAt when to tell the gate the news
  */
 public record Desk(
         Outlook outlook,
         int spare,
+        long bytesOut,
+        int chains,
         @Nullable Integer quotaEpoch,
         Line line,
         @Nullable String sweepFrom,
@@ -25,5 +29,5 @@ public record Desk(
         long reportAt)
         implements Stored {
 
-    static final Desk NEW = new Desk(Outlook.UNKNOWN, 0, null, Line.EMPTY, null, News.NONE, 0, Machine.NEVER);
+    static final Desk NEW = new Desk(Outlook.UNKNOWN, 0, 0, 0, null, Line.EMPTY, null, News.NONE, 0, Machine.NEVER);
 }

@@ -2,9 +2,13 @@ package dev.weir.policy.gate;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.weir.policy.config.Config;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.DeskMessage;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +17,15 @@ import org.jspecify.annotations.Nullable;
  * <p>Tickets wait here, beside their requests, so the gate's work does not grow with the traffic or the backlog.
  */
 public final class DeskMachine implements Machine<Desk, DeskMessage> {
+    private final int chains;
+    private final LongSupplier maxBytesOut;
+
+    /** {@code maxBytesOut} is a desk's part of the payloads that an executor holds for one model. */
+    public DeskMachine(Config config, LongSupplier maxBytesOut) {
+        this.chains = config.chains();
+        this.maxBytesOut = maxBytesOut;
+    }
+
     @Override
     public char tag() {
         return 'd';
@@ -30,7 +43,7 @@ public final class DeskMachine implements Machine<Desk, DeskMessage> {
 
     @Override
     public Desk receive(@Nullable Desk desk, DeskMessage message, Turn turn) {
-        return message.accept(new Clerk(requireNonNullElse(desk, Desk.NEW), turn));
+        return message.accept(clerk(requireNonNullElse(desk, Desk.NEW), turn));
     }
 
     @Override
@@ -40,6 +53,15 @@ public final class DeskMachine implements Machine<Desk, DeskMessage> {
 
     @Override
     public Desk wake(Desk desk, Turn turn) {
-        return new Clerk(desk, turn).woken();
+        return clerk(desk, turn).woken();
+    }
+
+    @Override
+    public Optional<BiFunction<Desk, Turn, Desk>> onStart() {
+        return Optional.of((desk, turn) -> clerk(desk, turn).restarted());
+    }
+
+    private Clerk clerk(Desk desk, Turn turn) {
+        return new Clerk(desk, turn, chains, maxBytesOut.getAsLong());
     }
 }

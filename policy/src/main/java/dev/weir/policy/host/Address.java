@@ -2,6 +2,7 @@ package dev.weir.policy.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Bytes;
 import java.nio.ByteBuffer;
 
 /** One actor. It also lays out the store: states, rows and timers each have a key range of their own. */
@@ -33,5 +34,10 @@ record Address(char tag, String key) {
                 .put(name)
                 .put(suffix)
                 .array();
+    }
+
+    /** No UTF-8 text holds the byte that this adds. */
+    static byte[] pastAllThatStartWith(byte[] prefix) {
+        return Bytes.concat(prefix, new byte[] {(byte) 0xFF});
     }
 }

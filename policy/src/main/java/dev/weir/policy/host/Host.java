@@ -1,5 +1,7 @@
 package dev.weir.policy.host;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.policy.machine.Header;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Message;
@@ -35,6 +37,7 @@ public final class Host {
 
     private final Deque<Letter> letters = new ArrayDeque<>();
     private long now;
+    private boolean started;
 
     private record Letter(String key, Message message) {}
 
@@ -48,14 +51,14 @@ public final class Host {
     }
 
     public void deliver(String key, Message message, long time) {
-        now = time;
+        advanceTo(time);
         letters.add(new Letter(key, message));
         settle();
     }
 
     /** Wakes some of the actors that are due. Returns false if there were none. */
     public boolean wakeSome(long time) {
-        now = time;
+        advanceTo(time);
         List<Address> due = timers.takeDue(now, TIMERS_PER_SCAN);
         for (Address address : due) {
             actor(address).wake();
@@ -63,6 +66,24 @@ public final class Host {
         }
         settle();
         return !due.isEmpty();
+    }
+
+    /** A host may send nothing while it is made, so it starts with its first record or timer. */
+    private void advanceTo(long time) {
+        now = time;
+        if (!started) {
+            started = true;
+            machines.stream().filter(machine -> machine.onStart().isPresent()).forEach(this::start);
+            settle();
+        }
+    }
+
+    private void start(Machine<?, ?> machine) {
+        byte[] first = new Address(machine.tag(), "").stateKey();
+        for (Map.Entry<byte[], byte[]> state :
+                store.range(first, Address.pastAllThatStartWith(first), Integer.MAX_VALUE)) {
+            actor(Address.ofStateKey(state.getKey(), 0)).start();
+        }
     }
 
     private void settle() {
@@ -113,6 +134,10 @@ public final class Host {
 
         void receive(Message message) {
             state = machine.receive(state, machine.messageType().cast(message), this);
+        }
+
+        void start() {
+            state = machine.onStart().orElseThrow().apply(requireNonNull(state), this);
         }
 
         void wake() {

@@ -26,6 +26,7 @@ import dev.weir.policy.run.RunState;
 import dev.weir.policy.watch.Watch;
 import dev.weir.policy.watch.Watchdog;
 import java.util.List;
+import java.util.function.LongSupplier;
 
 /** Every machine, and every record that is stored. */
 public final class Machines {
@@ -52,10 +53,10 @@ public final class Machines {
 
     private Machines() {}
 
-    public static List<Machine<?, ?>> of(Config config) {
+    public static List<Machine<?, ?>> of(Config config, LongSupplier bytesPerDesk) {
         return List.of(
                 new RunMachine(config),
-                new DeskMachine(),
+                new DeskMachine(config, bytesPerDesk),
                 new GateMachine(config),
                 new BudgetMachine(config),
                 new CacheMachine(),

@@ -2,7 +2,6 @@ package dev.weir.policy.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.primitives.Bytes;
 import dev.weir.policy.machine.Rows;
 import dev.weir.policy.machine.Stored;
 import java.util.List;
@@ -10,9 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One actor's rows in the store. */
 record StoredRows(Store store, Address address) implements Rows {
-    /** No UTF-8 text holds this byte, so it sorts after every name. */
-    private static final byte[] PAST_EVERY_NAME = {(byte) 0xFF};
-
     @Override
     public <T extends Stored> @Nullable T find(String name, Class<T> type) {
         byte[] bytes = store.get(address.rowKey(name));
@@ -32,7 +28,7 @@ record StoredRows(Store store, Address address) implements Rows {
     @Override
     public <T extends Stored> List<Row<T>> scan(String prefix, String from, int limit, Class<T> type) {
         int nameStart = address.rowKey("").length;
-        byte[] end = Bytes.concat(address.rowKey(prefix), PAST_EVERY_NAME);
+        byte[] end = Address.pastAllThatStartWith(address.rowKey(prefix));
         return store.range(address.rowKey(prefix + from), end, limit).stream()
                 .map(entry -> new Row<>(
                         new String(entry.getKey(), nameStart, entry.getKey().length - nameStart, UTF_8),

@@ -1,5 +1,7 @@
 package dev.weir.policy.machine;
 
+import java.util.Optional;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,4 +29,9 @@ public interface Machine<S extends Stored, M extends Message> {
 
     @Nullable
     S wake(S state, Turn turn);
+
+    /** A turn for each actor when its host starts, perhaps under a new configuration. Only for a machine with few actors. */
+    default Optional<BiFunction<S, Turn, S>> onStart() {
+        return Optional.empty();
+    }
 }

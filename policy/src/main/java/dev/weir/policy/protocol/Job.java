@@ -15,6 +15,8 @@ public sealed interface Job extends Message {
         T call(ModelCall call);
 
         T check(OutputCheck check);
+
+        T vet(Vet vet);
     }
 
     /** A call to a model. {@code basis} is the answer that it corrects, repairs or judges. */
@@ -46,6 +48,14 @@ public sealed interface Job extends Message {
         @Override
         public <T> T accept(Handler<T> handler) {
             return handler.check(this);
+        }
+    }
+
+    /** The checks of a request that would have held up a stream thread. */
+    record Vet(AttemptId id, @Nullable String task, String requestId, byte[] request) implements Job {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.vet(this);
         }
     }
 

@@ -16,7 +16,11 @@ public sealed interface RunMessage extends Message {
     interface Handler<T> {
         T submitted(Submit submit);
 
+        T vetted(Vetted vetted);
+
         T granted(Granted granted);
+
+        T outdated(Outdated outdated);
 
         T refused(Refused refused);
 
@@ -37,12 +41,13 @@ public sealed interface RunMessage extends Message {
         T commanded(Command command);
     }
 
-    /** A request that intake has read. With a {@code refusal} it is to fail at once. */
+    /** A request that intake has read. With a {@code refusal} it is to fail at once, and if {@code unvetted} its terms are provisional. */
     record Submit(
             Terms terms,
             Origin origin,
             Payload payload,
             @Nullable Refusal refusal,
+            boolean unvetted,
             long acceptedAt) implements RunMessage {
         @Override
         public <T> T accept(Handler<T> handler) {
@@ -51,6 +56,22 @@ public sealed interface RunMessage extends Message {
     }
 
     record Refusal(FailureReason reason, String message) {}
+
+    /** The answer to a {@link Job.Vet}. */
+    record Vetted(AttemptId id, Terms terms, @Nullable Refusal refusal) implements RunMessage {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.vetted(this);
+        }
+    }
+
+    /** The ticket was made under other chains than today's configuration has. */
+    record Outdated(AttemptId ticket) implements RunMessage {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.outdated(this);
+        }
+    }
 
     record Granted(AttemptId ticket, Permit permit) implements RunMessage {
         @Override

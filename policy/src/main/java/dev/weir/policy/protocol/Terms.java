@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxCost in billionths of a dollar
  * @param route null for the task's own chain
  * @param promptTokens an estimate
+ * @param bytes the size of the record
  * @param questionHash a digest of what is asked, whoever asks it; null if the answer is not to be shared
  * @param contentHash tells a repeat of the request from another request with the same id
  */
@@ -28,6 +29,7 @@ public record Terms(
         @Nullable String promptVersion,
         @Nullable String route,
         int promptTokens,
+        int bytes,
         @Nullable String questionHash,
         boolean hasMetadata,
         String contentHash) {}

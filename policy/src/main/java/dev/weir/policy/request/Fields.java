@@ -39,6 +39,7 @@ final class Fields {
     private static final ObjectWriter SORTED = Json.MAPPER.writer().with(JsonNodeFeature.WRITE_PROPERTIES_SORTED);
 
     private final Map<String, JsonText> values = new TreeMap<>();
+    private @Nullable String contentHash;
 
     /** Reads a request. If that fails, the fields before the fault are still there, to address the result with. */
     void read(byte[] bytes, JsonFactory parsers) throws InvalidRequest {
@@ -71,6 +72,18 @@ final class Fields {
         } catch (IOException e) {
             throw new InvalidRequest("The request is not UTF-8 text.");
         }
+    }
+
+    /** Digests all but the id, and remembers that for {@link #contentHash}. */
+    String hashContent() throws InvalidRequest {
+        contentHash = digest(name -> !name.equals("request_id"));
+        return contentHash;
+    }
+
+    /** Null for a request that was not read far enough to be digested. */
+    @Nullable
+    String contentHash() {
+        return contentHash;
     }
 
     Set<String> names() {

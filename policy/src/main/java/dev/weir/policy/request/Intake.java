@@ -1,6 +1,8 @@
 package dev.weir.policy.request;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.google.common.base.Ascii;
@@ -9,10 +11,13 @@ import dev.weir.model.FailureReason;
 import dev.weir.model.Json;
 import dev.weir.model.Priority;
 import dev.weir.model.RiskLevel;
+import dev.weir.policy.check.Haste;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.machine.Header;
+import dev.weir.policy.protocol.Job;
 import dev.weir.policy.protocol.Origin;
 import dev.weir.policy.protocol.Payload;
+import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.protocol.RunMessage.Refusal;
 import dev.weir.policy.protocol.RunMessage.Submit;
 import dev.weir.policy.protocol.Terms;
@@ -21,6 +26,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns any record of the {@code requests} topic, however broken, into a message to the machine of its request. */
@@ -57,29 +64,29 @@ public final class Intake {
 
     /** {@code origin} comes with all of the record's headers. */
     public Admitted admit(Origin origin, byte @Nullable [] bytes, long now) {
+        return admit(origin, bytes, now, reading -> Optional.of(reading.get()));
+    }
+
+    /** For a stream thread: a request whose checks run long is left for {@link #vet}. */
+    public Admitted admitInHaste(Origin origin, byte @Nullable [] bytes, long now) {
+        return admit(origin, bytes, now, Haste::attempt);
+    }
+
+    public RunMessage.Vetted vet(Job.Vet job) {
+        Reading reading = read(job.request(), new Fields(), job.requestId(), true);
+        return new RunMessage.Vetted(job.id(), reading.terms(), reading.refusal());
+    }
+
+    private record Reading(Terms terms, @Nullable Refusal refusal) {}
+
+    private Admitted admit(
+            Origin origin, byte @Nullable [] bytes, long now, Function<Supplier<Reading>, Optional<Reading>> pace) {
         var fields = new Fields();
         List<Header> traces = origin.headers().stream().filter(Intake::isTrace).toList();
         boolean envelopeFits = envelopeBytes(origin.key(), traces) <= MAX_ENVELOPE_BYTES;
-        Terms terms;
-        Refusal refusal = null;
-        try {
-            read(bytes, fields);
-            if (!envelopeFits) {
-                throw new InvalidRequest(
-                        FailureReason.TOO_LARGE,
-                        "The record's key and trace headers are past " + MAX_ENVELOPE_BYTES + " bytes.");
-            }
-            terms = new Vetting(config, fields).terms(placeOf(origin));
-        } catch (InvalidRequest e) {
-            refusal = new Refusal(e.reason(), Ascii.truncate(String.valueOf(e.getMessage()), MAX_MESSAGE_LENGTH, "…"));
-            terms = salvage(fields, origin, bytes);
-        } catch (RuntimeException | StackOverflowError e) {
-            // Thrown on, it would come back with the record at every start and stop the partition for good.
-            refusal = new Refusal(
-                    FailureReason.INVALID_REQUEST,
-                    "The request could not be read (" + e.getClass().getSimpleName() + ").");
-            terms = salvage(fields, origin, bytes);
-        }
+        String place = placeOf(origin);
+        Optional<Reading> reading = pace.apply(() -> read(bytes, fields, place, envelopeFits));
+        Terms terms = reading.map(Reading::terms).orElseGet(() -> salvage(fields, place, bytes));
         var kept = new Origin(
                 origin.topic(),
                 origin.partition(),
@@ -91,10 +98,33 @@ public final class Intake {
         boolean carried = bytes != null && bytes.length <= 2L * config.limits().maxBytes();
         var payload = new Payload(carried ? bytes : null, fields.json("metadata"));
         String identity = header(origin, IDENTITY_HEADER).orElse(terms.requestId());
-        return new Admitted(key(terms.tenantId(), identity), new Submit(terms, kept, payload, refusal, now));
+        return new Admitted(
+                key(terms.tenantId(), identity),
+                new Submit(terms, kept, payload, reading.map(Reading::refusal).orElse(null), reading.isEmpty(), now));
     }
 
-    private void read(byte @Nullable [] bytes, Fields fields) throws InvalidRequest {
+    private Reading read(byte @Nullable [] bytes, Fields fields, String fallbackId, boolean envelopeFits) {
+        Refusal refusal;
+        try {
+            parse(bytes, fields);
+            if (!envelopeFits) {
+                throw new InvalidRequest(
+                        FailureReason.TOO_LARGE,
+                        "The record's key and trace headers are past " + MAX_ENVELOPE_BYTES + " bytes.");
+            }
+            return new Reading(new Vetting(config, fields).terms(fallbackId, requireNonNull(bytes).length), null);
+        } catch (InvalidRequest e) {
+            refusal = new Refusal(e.reason(), Ascii.truncate(String.valueOf(e.getMessage()), MAX_MESSAGE_LENGTH, "…"));
+        } catch (RuntimeException | StackOverflowError e) {
+            // Thrown on, it would come back with the record at every start and stop the partition for good.
+            refusal = new Refusal(
+                    FailureReason.INVALID_REQUEST,
+                    "The request could not be read (" + e.getClass().getSimpleName() + ").");
+        }
+        return new Reading(salvage(fields, fallbackId, bytes), refusal);
+    }
+
+    private void parse(byte @Nullable [] bytes, Fields fields) throws InvalidRequest {
         int limit = config.limits().maxBytes();
         if (bytes == null) {
             throw new InvalidRequest("The request is empty.");
@@ -112,10 +142,10 @@ public final class Intake {
     }
 
     /** What can be read of a refused request, so that its result still finds its caller. */
-    private static Terms salvage(Fields fields, Origin origin, byte @Nullable [] bytes) {
+    private static Terms salvage(Fields fields, String fallbackId, byte @Nullable [] bytes) {
         byte[] content = bytes == null ? new byte[0] : bytes;
         return new Terms(
-                attempt(() -> fields.name("request_id")).orElseGet(() -> placeOf(origin)),
+                attempt(() -> fields.name("request_id")).orElse(fallbackId),
                 attempt(() -> fields.name("tenant_id")).orElse(null),
                 attempt(() -> fields.name("user_id")).orElse(null),
                 attempt(() -> fields.name("session_id")).orElse(null),
@@ -128,9 +158,12 @@ public final class Intake {
                 null,
                 null,
                 0,
+                content.length,
                 null,
                 fields.json("metadata") != null,
-                Hashing.murmur3_128().hashBytes(content).toString());
+                requireNonNullElseGet(
+                        fields.contentHash(),
+                        () -> Hashing.murmur3_128().hashBytes(content).toString()));
     }
 
     /** The timestamp keeps ids apart when a topic is made anew and its offsets start again. */
@@ -160,7 +193,7 @@ public final class Intake {
                         .sum();
     }
 
-    private static Optional<String> attempt(Reading reading) {
+    private static Optional<String> attempt(Field reading) {
         try {
             return Optional.ofNullable(reading.read());
         } catch (InvalidRequest e) {
@@ -168,7 +201,7 @@ public final class Intake {
         }
     }
 
-    private interface Reading {
+    private interface Field {
         @Nullable
         String read() throws InvalidRequest;
     }

@@ -62,9 +62,9 @@ final class Vetting {
         this.fields = fields;
     }
 
-    Terms terms(String fallbackId) throws InvalidRequest {
+    Terms terms(String fallbackId, int bytes) throws InvalidRequest {
+        String contentHash = fields.hashContent();
         refuseMisspellings();
-        String contentHash = fields.digest(name -> !name.equals("request_id"));
         String requestId = requireNonNullElse(fields.name("request_id"), fallbackId);
         Task task = task();
         Content content = Content.of(fields);
@@ -87,6 +87,7 @@ final class Vetting {
                 promptVersion != null ? promptVersion : task.promptVersion(),
                 route == null ? null : route.name(),
                 promptTokens,
+                bytes,
                 // The caller runs its tools, so an answer that calls one is not safe to give twice.
                 task.usesCache() && content.tools() == null ? fields.digest(QUESTION::contains) : null,
                 fields.json("metadata") != null,

@@ -151,6 +151,10 @@ final class CallMachine {
         return seek(call.with(call.triesHere().withMiss()));
     }
 
+    Progress startOver(Call waiting) {
+        return seek(Holdings.release(turn, waiting));
+    }
+
     private Progress dispatch(Call call, Chain chain, Call.Flight flight) {
         Permit permit = flight.permit();
         Allowance allowance = scope.allowance();

@@ -137,6 +137,8 @@ final class Chain {
                 terms.priority(),
                 maxChars == null ? input : Math.min(input, maxChars / Tokens.CHARS_PER_TOKEN),
                 Math.min(Tokens.TYPICAL_ANSWER, requireNonNullElse(outputCap(option), Integer.MAX_VALUE)),
+                terms.bytes(),
+                scope.config().chains(),
                 scope.allowance().deadline(),
                 patient,
                 call.triesAt(option.stage().name()).misses(),

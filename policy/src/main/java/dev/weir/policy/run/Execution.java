@@ -1,8 +1,10 @@
 package dev.weir.policy.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.hash.Hashing;
+import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Task;
 import dev.weir.policy.protocol.Origin;
 import dev.weir.policy.protocol.RunMessage;
@@ -19,9 +21,15 @@ public record Execution(
         Origin origin,
         long acceptedAt,
         @Nullable String cacheKey) {
-    static Execution begin(RunMessage.Submit submit, @Nullable Task task, RandomGenerator random) {
+    static Execution begin(RunMessage.Submit submit, Config config, RandomGenerator random) {
         String id = new UUID(random.nextLong(), random.nextLong()).toString();
-        return new Execution(id, submit.terms(), submit.origin(), submit.acceptedAt(), cacheKey(task, submit.terms()));
+        return new Execution(id, submit.terms(), submit.origin(), submit.acceptedAt(), null)
+                .under(submit.terms(), config);
+    }
+
+    Execution under(Terms settled, Config config) {
+        Task task = config.tasks().get(requireNonNullElse(settled.taskType(), ""));
+        return new Execution(id, settled, origin, acceptedAt, cacheKey(task, settled));
     }
 
     static @Nullable String cacheKey(@Nullable Task task, Terms terms) {

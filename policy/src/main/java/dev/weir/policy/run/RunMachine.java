@@ -1,10 +1,7 @@
 package dev.weir.policy.run;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.weir.model.Event;
 import dev.weir.policy.config.Config;
-import dev.weir.policy.config.Task;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.AttemptId;
@@ -68,27 +65,31 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
 
         @Override
         public Optional<RunState> submitted(Submit submit) {
-            Task task = config.tasks().get(requireNonNullElse(submit.terms().taskType(), ""));
-            Execution execution = Execution.begin(submit, task, turn.random());
+            Execution execution = Execution.begin(submit, config, turn.random());
+            var opening = new Opening(config, turn, execution);
+
             var diary = new Diary(turn, execution);
             if (state != null) {
                 boolean same = state.contentHash().equals(submit.terms().contentHash());
                 diary.note(Event.Type.DUPLICATE, null, same ? "repeat" : "conflict");
                 if (!same) {
-                    new Closing(config, turn, execution, History.EMPTY, 0).conflict(submit.payload());
+                    opening.closing().conflict(submit.payload());
                 }
                 return Optional.empty();
             }
             diary.note(Event.Type.ACCEPTED, null, null);
             new Dossier(turn.rows()).open(submit.payload());
-            var closing = new Closing(config, turn, execution, History.EMPTY, 0);
-            if (submit.refusal() != null) {
-                return Optional.of(closing.refuse(submit.refusal()));
-            }
-            return Optional.of(
-                    task != null && task.cacheTtl() != null && execution.cacheKey() != null
-                            ? Consultation.begin(task, closing, 0, task.cacheTtl(), null)
-                            : Work.begin(config, turn, execution, 0));
+            return Optional.of(submit.unvetted() ? opening.vet() : opening.begin(submit.refusal()));
+        }
+
+        @Override
+        public Optional<RunState> vetted(RunMessage.Vetted vetted) {
+            return vetting(vetted.id()).map(opening -> opening.vetted(vetted));
+        }
+
+        @Override
+        public Optional<RunState> outdated(RunMessage.Outdated outdated) {
+            return work(outdated.ticket(), Call.Phase.ASKING, Call.Phase.PARKED).map(Work::outdated);
         }
 
         @Override
@@ -139,7 +140,8 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
         public Optional<RunState> unanswered(RunMessage.Unanswered notice) {
             return work(notice.id(), Call.Phase.CALLING)
                     .map(work -> notice.lost() ? work.lost(notice.id()) : work.givenBack())
-                    .or(() -> check(notice.id()).map(Review::checkAgain));
+                    .or(() -> check(notice.id()).map(Review::checkAgain))
+                    .or(() -> vetting(notice.id()).map(Opening::vet));
         }
 
         @Override
@@ -154,6 +156,9 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
             }
             if (state instanceof RunState.Consulting consulting) {
                 return Optional.of(new Consultation(config, turn, consulting).commanded(command));
+            }
+            if (state instanceof RunState.Unvetted unvetted) {
+                return Optional.of(new Opening(config, turn, unvetted.execution()).commanded(command));
             }
             if (state instanceof RunState.InReview review) {
                 return Optional.of(new Review(config, turn, review).commanded(command));
@@ -171,6 +176,13 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
                                     working.answer().call().serial()))
                             && List.of(phases).contains(working.answer().call().phase())
                     ? Optional.of(new Work(config, turn, working))
+                    : Optional.empty();
+        }
+
+        private Optional<Opening> vetting(AttemptId id) {
+            return state instanceof RunState.Unvetted unvetted
+                            && id.equals(new AttemptId(unvetted.execution().id(), 0))
+                    ? Optional.of(new Opening(config, turn, unvetted.execution()))
                     : Optional.empty();
         }
 

@@ -13,6 +13,19 @@ public sealed interface RunState extends Stored {
 
     long dueAt();
 
+    /** An executor is checking its request. */
+    record Unvetted(Execution execution) implements RunState {
+        @Override
+        public String contentHash() {
+            return execution.terms().contentHash();
+        }
+
+        @Override
+        public long dueAt() {
+            return Machine.NEVER;
+        }
+    }
+
     /** It is getting an answer. {@code cancel} waits here while a job is out. */
     record Working(Execution execution, History history, Answer answer, RunMessage.@Nullable Command cancel)
             implements RunState {

@@ -71,6 +71,10 @@ final class Work {
         return step(call, CallMachine::woken);
     }
 
+    RunState outdated() {
+        return step(call, CallMachine::startOver);
+    }
+
     RunState givenBack() {
         return step(call, CallMachine::givenBack);
     }

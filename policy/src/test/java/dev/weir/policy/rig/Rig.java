@@ -73,6 +73,7 @@ public final class Rig {
     private UnaryOperator<List<Long>> deliveries = delays -> delays;
     private Config config;
     private int publicBytes = Integer.MAX_VALUE;
+    private long bytesPerDesk = Long.MAX_VALUE;
     private long now = START;
     private long order;
     private long gateStalledUntil;
@@ -105,7 +106,8 @@ public final class Rig {
         config = next;
         hosts.clear();
         for (int partition = 0; partition < stores.size(); partition++) {
-            hosts.add(new Host(Machines.of(config), partition, stores.get(partition), new Wires(), random));
+            hosts.add(new Host(
+                    Machines.of(config, () -> bytesPerDesk), partition, stores.get(partition), new Wires(), random));
         }
     }
 
@@ -130,6 +132,10 @@ public final class Rig {
         gateStalledUntil = now + time.toMillis();
     }
 
+    public void limitDesksTo(long bytes) {
+        bytesPerDesk = bytes;
+    }
+
     public void limitPublicRecordsTo(int bytes) {
         publicBytes = bytes;
     }
@@ -141,7 +147,7 @@ public final class Rig {
 
     public Rig submit(byte[] request) {
         Intake.Admitted admitted =
-                new Intake(config).admit(new Origin("requests", 0, order, START, null, List.of()), request, now);
+                new Intake(config).admitInHaste(new Origin("requests", 0, order, START, null, List.of()), request, now);
         send(admitted.key(), admitted.submit());
         return this;
     }
@@ -225,6 +231,10 @@ public final class Rig {
             if (job instanceof Job.OutputCheck check) {
                 Draft checked = judge(check.task(), check.request()).approved(check.draft());
                 post(partition, run, new RunMessage.Checked(job.id(), checked), HOP_MS);
+            } else if (job instanceof Job.Vet vet) {
+                deliveries
+                        .apply(List.of(HOP_MS))
+                        .forEach(delay -> post(partition, run, new Intake(config).vet(vet), delay));
             } else {
                 call(partition, run, (Job.ModelCall) job);
             }
