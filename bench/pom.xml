@@ -14,6 +14,10 @@
 
   <properties>
     <resilience4j.version>2.4.0</resilience4j.version>
+    <parallel-consumer.version>0.5.3.3</parallel-consumer.version>
+    <parallel-consumer.kafka.version>3.9.1</parallel-consumer.kafka.version>
+    <dbos.version>1.1.0-m6</dbos.version>
+    <temporal.version>1.35.0</temporal.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
@@ -42,6 +46,47 @@
       <groupId>io.github.resilience4j</groupId>
       <artifactId>resilience4j-retry</artifactId>
       <version>${resilience4j.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.confluent.parallelconsumer</groupId>
+      <artifactId>parallel-consumer-reactor</artifactId>
+      <version>${parallel-consumer.version}</version>
+      <!-- Its older versions would displace those that the broker and the harness use. -->
+      <exclusions>
+        <exclusion>
+          <groupId>com.google.guava</groupId>
+          <artifactId>guava</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.github.luben</groupId>
+          <artifactId>zstd-jni</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.xerial.snappy</groupId>
+          <artifactId>snappy-java</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.dbos</groupId>
+      <artifactId>transact</artifactId>
+      <version>${dbos.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>7.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.temporal</groupId>
+      <artifactId>temporal-sdk</artifactId>
+      <version>${temporal.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.google.guava</groupId>
+          <artifactId>guava</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
@@ -74,6 +119,25 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- Parallel Consumer needs classes that our Kafka clients no longer have, so its JVM gets older ones. -->
+          <execution>
+            <id>parallel-consumer-clients</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.kafka</groupId>
+                  <artifactId>kafka-clients</artifactId>
+                  <version>${parallel-consumer.kafka.version}</version>
+                </artifactItem>
+              </artifactItems>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}/parallel-consumer-lib</outputDirectory>
             </configuration>
           </execution>
         </executions>

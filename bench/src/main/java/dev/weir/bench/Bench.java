@@ -9,7 +9,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "weir-bench",
         description = "Drills and benchmarks on a real broker, real Weir processes and the simulator.",
-        subcommands = {GateCommand.class, FaultsCommand.class, LatencyCommand.class})
+        subcommands = {GateCommand.class, FaultsCommand.class, SpeedCommand.class})
 public final class Bench {
     @Option(
             names = {"-h", "--help"},
