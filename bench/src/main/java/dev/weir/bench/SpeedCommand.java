@@ -29,10 +29,10 @@ final class SpeedCommand implements Callable<Integer> {
             description = "Any of weir, bare, parallel, dbos, temporal and temporal_local (default: all).")
     List<Contender> contenders = List.of(Contender.values());
 
-    @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Of load before each window (default: 25).")
+    @Option(names = "--warm-up", paramLabel = "SECONDS", description = "The least load before a window (default: 25).")
     int warmUpSeconds = 25;
 
-    @Option(names = "--window", paramLabel = "SECONDS", description = "That are measured (default: 10).")
+    @Option(names = "--window", paramLabel = "SECONDS", description = "The time that is measured (default: 10).")
     int windowSeconds = 10;
 
     @Override

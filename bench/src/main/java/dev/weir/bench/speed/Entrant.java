@@ -46,7 +46,7 @@ record Entrant(Engine engine, int concurrency) {
                         dbos,
                         temporal);
             case SLOW ->
-                List.of(weir, Engine.THREAD_POOL.at(5_000), Engine.REACTOR.at(10_000), Engine.REACTOR.at(18_000));
+                List.of(weir, Engine.THREAD_POOL.at(5_000), Engine.REACTOR.at(10_000), Engine.REACTOR.at(16_000));
             case LATENCY ->
                 List.of(
                         weir,

@@ -12,6 +12,11 @@ final class Meter {
 
     private static final Duration SETTLING = Duration.ofSeconds(2);
 
+    /** A window with a steeper trend counts as more warm-up, and another follows. */
+    private static final double CLIMBING = 0.15;
+
+    private static final int MOST_WINDOWS = 6;
+
     private record Reading(long nanos, long answered, Duration cpu) {
         double perSecondSince(Reading start) {
             return (answered - start.answered) * 1e9 / (nanos - start.nanos);
@@ -42,10 +47,18 @@ final class Meter {
 
     private Figures sustain(int outstanding, Duration warmUp, Duration window) {
         traffic.saturate(outstanding, warmUp);
+        Figures figures = window(outstanding, window);
+        for (int windows = 1; windows < MOST_WINDOWS && figures.trend() > CLIMBING; windows++) {
+            figures = window(outstanding, window);
+        }
+        return figures;
+    }
+
+    private Figures window(int outstanding, Duration length) {
         Reading start = read();
-        traffic.saturate(outstanding, window.dividedBy(2));
+        traffic.saturate(outstanding, length.dividedBy(2));
         Reading middle = read();
-        traffic.saturate(outstanding, window.dividedBy(2));
+        traffic.saturate(outstanding, length.dividedBy(2));
         Reading end = read();
         if (end.answered() == start.answered()) {
             throw new IllegalStateException("no answer came while it was measured");
