@@ -23,7 +23,9 @@ public final class BoundedRocksDb implements RocksDBConfigSetter {
                 .setCacheIndexAndFilterBlocksWithHighPriority(true);
         options.setTableFormatConfig(tables);
         options.setWriteBufferManager(WRITE_BUFFERS);
-        options.setCompressionType(CompressionType.LZ4_COMPRESSION);
+        // Every new request looks its id up in vain.
+options.setMemtableWholeKeyFiltering(true).setMemtablePrefixBloomSizeRatio(0.02);
+options.setCompressionType(CompressionType.LZ4_COMPRESSION);
     }
 
     @Override

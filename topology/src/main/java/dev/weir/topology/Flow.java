@@ -1,4 +1,5 @@
 package dev.weir.topology;
+import org.apache.kafka.clients.producer.ProducerConfig;
 
 import com.google.common.base.Throwables;
 import dev.weir.client.Cluster;
@@ -83,9 +84,13 @@ public final class Flow implements AutoCloseable {
             KafkaSettings kafka, Cluster cluster, Layout layout, Path stateDir, String instanceId) {
         Map<String, Object> tuning = new HashMap<>();
         cluster.producerTuning().forEach((name, value) -> tuning.put(StreamsConfig.producerPrefix(name), value));
-        // Each hop waits for a commit, and timers fire only between polls.
-        tuning.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 20);
-        tuning.put(StreamsConfig.POLL_MS_CONFIG, 10);
+        // Nothing is seen before its commit, which flushes, so lingering delays nothing.
+tuning.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), CommitPace.LONGEST_MS);
+// The processors ask for commits sooner.
+tuning.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1_000);
+// Timers fire only between polls.
+
+tuning.put(StreamsConfig.POLL_MS_CONFIG, 10);
         tuning.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
         // A dead instance's partitions move on when its session ends.
         tuning.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
@@ -93,8 +98,9 @@ public final class Flow implements AutoCloseable {
         // A partition that resumes after a pause waits for the fetch that is out.
         tuning.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100);
         // Outcomes and leases wait behind whatever has been fetched of a backlog.
-        tuning.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 128 << 10);
-        tuning.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
+        tuning.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 256 << 10);
+        tuning.putAll(Map.of("enable.transactional.statestores", Boolean.getBoolean("tx")));
+tuning.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
         int cores = Runtime.getRuntime().availableProcessors();
         tuning.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, Math.max(1, Math.min(layout.partitions(), cores / 2)));
         if (kafka.replicationFactor() != null) {

@@ -21,9 +21,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The one stateful processor. It gives a partition's machines their store, their clock and their way out. */
-final class HostProcessor extends ContextualProcessor<byte[], byte[], Target, byte[]> {
+final class HostProcessor extends PacedProcessor {
     private static final Logger LOG = LoggerFactory.getLogger(HostProcessor.class);
-    private static final Duration TIMER_INTERVAL = Duration.ofMillis(10);
+    
 
     /** Timers run inside the transaction, so a flood of them must leave time for records and for the commit. */
     private static final long TIMER_BUDGET_NANOS = Duration.ofMillis(25).toNanos();
@@ -49,11 +49,11 @@ final class HostProcessor extends ContextualProcessor<byte[], byte[], Target, by
         running.add(this);
         var store = new RocksStore(context.getStateStore(Wiring.STORE));
         host = new Host(machines, context.taskId().partition(), store, new Outbox(context, layout), random);
-        context.schedule(TIMER_INTERVAL, PunctuationType.WALL_CLOCK_TIME, tick -> fireTimers());
+        
     }
 
     @Override
-    public void process(Record<byte[], byte[]> record) {
+    void handle(Record<byte[], byte[]> record) {
         if (record.key() == null || !Codec.isMarked(record.value())) {
             LOG.warn(
                     "Skipped a record that Weir did not write, at {}", context().recordMetadata());
@@ -69,11 +69,9 @@ final class HostProcessor extends ContextualProcessor<byte[], byte[], Target, by
         running.remove(this);
     }
 
-    private void fireTimers() {
-        long started = System.nanoTime();
-        boolean more = true;
-        while (more && System.nanoTime() - started < TIMER_BUDGET_NANOS) {
-            more = requireNonNull(host).wakeSome(context().currentSystemTimeMs());
-        }
+    @Override boolean tick() { long started = System.nanoTime(); boolean woke = false;
+while (System.nanoTime() - started < TIMER_BUDGET_NANOS &&
+
+requireNonNull(host).wakeSome(context().currentSystemTimeMs())) { woke = true; } return woke;
     }
 }

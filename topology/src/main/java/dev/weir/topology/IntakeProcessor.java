@@ -13,7 +13,7 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.processor.api.RecordMetadata;
 
 /** Moves each request to the partition of its id. */
-final class IntakeProcessor extends ContextualProcessor<byte[], byte[], Target, byte[]> {
+final class IntakeProcessor extends PacedProcessor {
     private final Intake intake;
 
     IntakeProcessor(Intake intake) {
@@ -21,7 +21,7 @@ final class IntakeProcessor extends ContextualProcessor<byte[], byte[], Target, 
     }
 
     @Override
-    public void process(Record<byte[], byte[]> record) {
+    void handle(Record<byte[], byte[]> record) {
         RecordMetadata place = context().recordMetadata().orElseThrow();
         List<Header> headers = Stream.of(record.headers().toArray())
                 .filter(header -> header.value() != null)

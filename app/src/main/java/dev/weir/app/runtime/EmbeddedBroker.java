@@ -109,7 +109,9 @@ public final class EmbeddedBroker implements AutoCloseable {
                 // There is no other node or member to wait for.
                 Map.entry("group.initial.rebalance.delay.ms", "0"),
                 Map.entry("group.coordinator.append.linger.ms", "0"),
-                Map.entry("controlled.shutdown.enable", "false"),
+                // A transaction that follows the last at once waits this long for its markers.
+Map.entry("add.partitions.to.txn.retry.backoff.ms", "1"),
+Map.entry("controlled.shutdown.enable", "false"),
                 // After a restart, the broker is refused until its former self's session has ended.
                 Map.entry("broker.heartbeat.interval.ms", "250"),
                 Map.entry("broker.session.timeout.ms", "3000"),

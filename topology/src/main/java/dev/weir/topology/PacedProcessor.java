@@ -1,0 +1,43 @@
+package dev.weir.topology;
+import java.time.Duration;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.processor.api.Record;
+
+/** A processor that asks for commits at its thread's {@link CommitPace}. A commit covers all of the thread's tasks. */
+abstract class PacedProcessor extends ContextualProcessor<byte[], byte[], Target, byte[]> {
+    /** Punctuation runs between polls, so this means as often as it can. */
+    private static final Duration EVERY_ROUND = Duration.ofMillis(1);
+
+    private static final ThreadLocal<CommitPace> PACE = ThreadLocal.withInitial(CommitPace::new);
+
+    abstract void handle(Record<byte[], byte[]> record);
+
+    /** Does what is due without a record, and tells whether there was anything. */
+    boolean tick() {
+        return false;
+    }
+
+    @Override
+    public void init(ProcessorContext<Target, byte[]> context) {
+        super.init(context);
+        context.schedule(EVERY_ROUND, PunctuationType.WALL_CLOCK_TIME, time -> commitIfDue(tick()));
+    }
+
+    @Override
+    public final void process(Record<byte[], byte[]> record) {
+        handle(record);
+        commitIfDue(true);
+    }
+
+    private void commitIfDue(boolean worked) {
+        CommitPace pace = PACE.get();
+        if (worked) {
+            pace.worked();
+        }
+        if (pace.takeTurn(context().currentSystemTimeMs())) {
+            context().commit();
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.weir.topology;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class CommitPaceTest {
+    private final CommitPace pace = new CommitPace();
+    private long now = 1_000_000;
+
+    private int commitsInASecond(int records) {
+        int commits = 0;
+        for (int ms = 0; ms < 1_000; ms++) {
+            for (int record = ms * records / 1_000; record < (ms + 1) * records / 1_000; record++) {
+                pace.worked();
+            }
+            commits += pace.takeTurn(++now) ? 1 : 0;
+        }
+        return commits;
+    }
+
+    @Test
+    void itCommitsEachRecordWhenQuietInBatchesWhenBusyAndNeverForNothing() {
+        assertThat(commitsInASecond(0)).isZero();
+        assertThat(commitsInASecond(100)).isEqualTo(100);
+        commitsInASecond(30_000);
+        assertThat(commitsInASecond(30_000)).isEqualTo(10);
+        commitsInASecond(100);
+        assertThat(commitsInASecond(100)).isEqualTo(100);
+    }
+
+    @Test
+    void aClockThatIsSetBackDelaysNoCommit() {
+        commitsInASecond(100);
+        now -= 60_000;
+
+        assertThat(commitsInASecond(100)).isEqualTo(100);
+    }
+}
