@@ -99,7 +99,9 @@ tuning.put(StreamsConfig.POLL_MS_CONFIG, 10);
         tuning.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100);
         // Outcomes and leases wait behind whatever has been fetched of a backlog.
         tuning.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 256 << 10);
-        tuning.putAll(Map.of("enable.transactional.statestores", Boolean.getBoolean("tx")));
+        
+// Without this, a kill or a fenced thread throws the local state away, and all of it must be restored.
+tuning.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
 tuning.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
         int cores = Runtime.getRuntime().availableProcessors();
         tuning.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, Math.max(1, Math.min(layout.partitions(), cores / 2)));

@@ -47,8 +47,9 @@ final class HostProcessor extends PacedProcessor {
     public void init(ProcessorContext<Target, byte[]> context) {
         super.init(context);
         running.add(this);
-        var store = new RocksStore(context.getStateStore(Wiring.STORE));
-        host = new Host(machines, context.taskId().partition(), store, new Outbox(context, layout), random);
+        var store = new StreamsStore(context.getStateStore(Wiring.STORE));
+var hubStore = new StreamsStore(context.getStateStore(Wiring.HUB_STORE));
+        host = new Host(machines, context.taskId().partition(), store, hubStore, new Outbox(context, layout), random);
         
     }
 

@@ -37,6 +37,7 @@ import org.apache.kafka.streams.state.Stores;
  */
 public final class Wiring {
     static final String STORE = "actors";
+static final String HUB_STORE = "hubs";
 
     private static final String INTAKE = "intake";
     private static final String FLOW = "flow";
@@ -85,7 +86,9 @@ public final class Wiring {
                                 TopicConfig.SEGMENT_BYTES_CONFIG,
                                         String.valueOf(Math.max(64 << 20, 2 * cluster.recordBytes())))),
                 FLOW);
-        Stream.of(Turn.Hop.values()).forEach(hop -> sink(Outbox.topic(hop), FLOW));
+        topology.addStateStore(Stores.keyValueStoreBuilder(Stores.inMemoryKeyValueStore(HUB_STORE), Serdes.ByteArray(), Serdes.ByteArray())
+ .withCachingEnabled().withLoggingEnabled(Map.of(TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(8 << 20))), FLOW);
+Stream.of(Turn.Hop.values()).forEach(hop -> sink(Outbox.topic(hop), FLOW));
         Stream.of(Turn.Outlet.values()).forEach(outlet -> sink(Outbox.topic(outlet), FLOW));
     }
 

@@ -31,7 +31,7 @@ record Entrant(Engine engine, int concurrency) {
         }
     }
 
-    /** Weir goes first, so that a broker and a simulator that are still cold never count against a peer. */
+    
     static List<Entrant> of(Measure measure) {
         Entrant weir = Engine.WEIR.at(0);
         Entrant dbos = Engine.DBOS.at(16);

@@ -10,14 +10,12 @@ final class Meter {
     /** Enough to get the code compiled, and quickly drained. */
     private static final int WARMING_BACKLOG = 1_000;
 
-    private static final Duration SETTLING = Duration.ofSeconds(2);
+    /** A window that beats the one before it by this much counts as more warm-up, and another follows. */
+private static final double CLIMBING = 1.03;
 
-    /** A window with a steeper trend counts as more warm-up, and another follows. */
-    private static final double CLIMBING = 0.15;
+private static final int MOST_WINDOWS = 8;
 
-    private static final int MOST_WINDOWS = 6;
-
-    private record Reading(long nanos, long answered, Duration cpu) {
+private record Reading(long nanos, long answered, Duration cpu) {
         double perSecondSince(Reading start) {
             return (answered - start.answered) * 1e9 / (nanos - start.nanos);
         }
@@ -47,14 +45,16 @@ final class Meter {
 
     private Figures sustain(int outstanding, Duration warmUp, Duration window) {
         traffic.saturate(outstanding, warmUp);
-        Figures figures = window(outstanding, window);
-        for (int windows = 1; windows < MOST_WINDOWS && figures.trend() > CLIMBING; windows++) {
-            figures = window(outstanding, window);
-        }
-        return figures;
-    }
+Figures before = window(outstanding, window);
+Figures figures = window(outstanding, window);
+for (int windows = 2; windows < MOST_WINDOWS && figures.perSecond() > CLIMBING * before.perSecond(); windows++) {
+ before = figures;
+ figures = window(outstanding, window);
+}
+return figures;
+}
 
-    private Figures window(int outstanding, Duration length) {
+private Figures window(int outstanding, Duration length) {
         Reading start = read();
         traffic.saturate(outstanding, length.dividedBy(2));
         Reading middle = read();
@@ -68,12 +68,14 @@ final class Meter {
     }
 
     private Figures latency() {
-        Duration half = trial.warmUp().dividedBy(2);
-        double capacity =
-                sustain(Math.min(saturatedAt, WARMING_BACKLOG), half, half).perSecond();
+        int backlog = Math.min(saturatedAt, WARMING_BACKLOG);
+Duration half = trial.warmUp().dividedBy(2);
+traffic.saturate(backlog, half);
+double capacity = window(backlog, half).perSecond();
         traffic.drain();
         int rate = latencyRate(capacity);
-        traffic.pace(rate, SETTLING);
+        // A light load takes other paths through the code, which must be compiled too.
+traffic.pace(rate, trial.warmUp());
 
         Reading start = read();
         List<Duration> times = traffic.pace(rate, trial.window());

@@ -26,8 +26,9 @@ public final class DeskMachine implements Machine<Desk, DeskMessage> {
         this.maxBytesOut = maxBytesOut;
     }
 
-    @Override
-    public char tag() {
+    @Override public boolean isHub() { return true; }
+
+@Override public char tag() {
         return 'd';
     }
 
@@ -56,12 +57,9 @@ public final class DeskMachine implements Machine<Desk, DeskMessage> {
         return clerk(desk, turn).woken();
     }
 
-    @Override
-    public Optional<BiFunction<Desk, Turn, Desk>> onStart() {
-        return Optional.of((desk, turn) -> clerk(desk, turn).restarted());
-    }
+    @Override public Desk restarted(Desk desk, Turn turn) { return clerk(desk, turn).restarted(); }
 
-    private Clerk clerk(Desk desk, Turn turn) {
+private Clerk clerk(Desk desk, Turn turn) {
         return new Clerk(desk, turn, chains, maxBytesOut.getAsLong());
     }
 }

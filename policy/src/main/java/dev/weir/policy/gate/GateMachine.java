@@ -26,8 +26,9 @@ public final class GateMachine implements Machine<Gate, GateMessage> {
         this.config = config;
     }
 
-    @Override
-    public char tag() {
+    @Override public boolean isHub() { return true; }
+
+@Override public char tag() {
         return 'g';
     }
 

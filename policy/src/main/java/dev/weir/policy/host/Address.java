@@ -10,6 +10,8 @@ record Address(char tag, String key) {
     private static final byte STATE = 's';
     private static final byte ROW = 'r';
 
+static final byte[] FIRST_STATE = {STATE};
+
     byte[] stateKey() {
         byte[] name = key.getBytes(UTF_8);
         return ByteBuffer.allocate(2 + name.length)

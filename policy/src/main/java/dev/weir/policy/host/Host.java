@@ -1,4 +1,5 @@
 package dev.weir.policy.host;
+import java.util.HashMap;
 
 import static java.util.Objects.requireNonNull;
 
@@ -28,20 +29,23 @@ public final class Host {
     private final List<Machine<?, ?>> machines;
     private final int partition;
     private final Store store;
-    private final Post post;
+    private final Store hubStore;
+private final Post post;
     private final RandomGenerator random;
     private final Timers timers;
 
     /** The actors that the current record has touched. Each is written once, however many turns it takes. */
     private final Map<Address, Actor<?, ?>> touched = new LinkedHashMap<>();
 
-    private final Deque<Letter> letters = new ArrayDeque<>();
+    private final Map<Address, Actor<?, ?>> hubs = new HashMap<>();
+private final Deque<Letter> letters = new ArrayDeque<>();
     private long now;
     private boolean started;
 
     private record Letter(String key, Message message) {}
 
-    public Host(List<Machine<?, ?>> machines, int partition, Store store, Post post, RandomGenerator random) {
+    /** {@code hubStore} takes the states of hubs, and {@code store} all else. */
+public Host(List<Machine<?, ?>> machines, int partition, Store store, Store hubStore, Post post, RandomGenerator random) { this.hubStore = hubStore;
         this.machines = machines;
         this.partition = partition;
         this.store = store;
@@ -73,16 +77,9 @@ public final class Host {
         now = time;
         if (!started) {
             started = true;
-            machines.stream().filter(machine -> machine.onStart().isPresent()).forEach(this::start);
+            hubStore.range(Address.FIRST_STATE, Address.pastAllThatStartWith(Address.FIRST_STATE), Integer.MAX_VALUE)
+.forEach(state -> actor(Address.ofStateKey(state.getKey(), 0)).restart());
             settle();
-        }
-    }
-
-    private void start(Machine<?, ?> machine) {
-        byte[] first = new Address(machine.tag(), "").stateKey();
-        for (Map.Entry<byte[], byte[]> state :
-                store.range(first, Address.pastAllThatStartWith(first), Integer.MAX_VALUE)) {
-            actor(Address.ofStateKey(state.getKey(), 0)).start();
         }
     }
 
@@ -100,12 +97,14 @@ public final class Host {
         }
     }
 
-    private Actor<?, ?> actor(Address address) {
-        return touched.computeIfAbsent(
-                address, absent -> new Actor<>(machine(candidate -> candidate.tag() == address.tag()), address));
-    }
+    private Actor<?, ?> actor(Address address) { return touched.computeIfAbsent(address, this::load); }
 
-    private Machine<?, ?> machine(Predicate<Machine<?, ?>> wanted) {
+private Actor<?, ?> load(Address address) {
+ Machine<?, ?> machine = machine(candidate -> candidate.tag() == address.tag());
+ return machine.isHub() ? hubs.computeIfAbsent(address, absent -> new Actor<>(machine, address, hubStore)) : new Actor<>(machine, address, store);
+}
+
+private Machine<?, ?> machine(Predicate<Machine<?, ?>> wanted) {
         for (Machine<?, ?> machine : machines) {
             if (wanted.test(machine)) {
                 return machine;
@@ -117,18 +116,18 @@ public final class Host {
     private final class Actor<S extends Stored, M extends Message> implements Turn {
         private final Machine<S, M> machine;
         private final Address address;
-        private final @Nullable S loaded;
+        private final Store home;
+private @Nullable S saved;
         private @Nullable S state;
 
         /** The due time for which a timer is known to be set. */
         private long armed;
 
-        Actor(Machine<S, M> machine, Address address) {
+        Actor(Machine<S, M> machine, Address address, Store home) { this.home = home;
             this.machine = machine;
             this.address = address;
-            byte[] bytes = store.get(address.stateKey());
-            this.loaded = bytes == null ? null : Codec.decode(bytes, machine.stateType());
-            this.state = loaded;
+            byte[] bytes = home.get(address.stateKey()); this.saved = bytes == null ? null : Codec.decode(bytes, machine.stateType());
+            this.state = saved;
             this.armed = dueAt();
         }
 
@@ -136,9 +135,7 @@ public final class Host {
             state = machine.receive(state, machine.messageType().cast(message), this);
         }
 
-        void start() {
-            state = machine.onStart().orElseThrow().apply(requireNonNull(state), this);
-        }
+        void restart() { state = machine.restarted(requireNonNull(state), this); }
 
         void wake() {
             if (state != null && dueAt() <= now) {
@@ -148,13 +145,11 @@ public final class Host {
         }
 
         void save() {
-            if (state != loaded) {
-                store.put(address.stateKey(), state == null ? null : Codec.encode(state));
+            if (state != saved) { home.put(address.stateKey(), state == null ? null : Codec.encode(state)); saved = state;
             }
             long dueAt = dueAt();
             if (dueAt != Machine.NEVER && dueAt != armed) {
-                timers.set(address, dueAt, now);
-            }
+                timers.set(address, dueAt, now); } armed = dueAt;
         }
 
         private long dueAt() {

@@ -30,8 +30,12 @@ public interface Machine<S extends Stored, M extends Message> {
     @Nullable
     S wake(S state, Turn turn);
 
-    /** A turn for each actor when its host starts, perhaps under a new configuration. Only for a machine with few actors. */
-    default Optional<BiFunction<S, Turn, S>> onStart() {
-        return Optional.empty();
-    }
+    /**
+ * Whether its actors are few, and nearly every request passes through one. Their states then stay on the heap, and are
+ * written once for each commit.
+ */
+default boolean isHub() { return false; }
+
+/** A hub's turn when its host starts, perhaps under a new configuration. */
+default S restarted(S state, Turn turn) { return state; } 
 }

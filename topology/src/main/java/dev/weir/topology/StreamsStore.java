@@ -10,7 +10,7 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
 /** A Streams state store, as the machines' host sees it. */
-record RocksStore(KeyValueStore<byte[], byte[]> store) implements Store {
+record StreamsStore(KeyValueStore<byte[], byte[]> store) implements Store {
     @Override
     public byte @Nullable [] get(byte[] key) {
         return store.get(key);
