@@ -1,4 +1,7 @@
 package dev.weir.client;
+import dev.weir.model.RequestKey;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.kafka.common.utils.Utils;
 
 import static java.util.Objects.requireNonNull;
 
@@ -27,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param partitions the partition count of the pipeline's own topics
  * @param maxBytes the largest record that each topic takes
  */
-public record Layout(int partitions, Map<Topic, Integer> maxBytes) {
+public record Layout(int partitions, int requestPartitions, Map<Topic, Integer> maxBytes) {
     /** Below this, even a result without its output might not fit. */
     private static final int LEAST_PUBLIC_BYTES = 256 << 10;
 
@@ -53,10 +56,18 @@ public record Layout(int partitions, Map<Topic, Integer> maxBytes) {
         for (KafkaFuture<Void> creation : admin.createTopics(missing).values().values()) {
             awaitUnlessRaced(creation);
         }
-        return new Layout(count, capacities(cluster, admin));
+        String requests = cluster.name(Topic.REQUESTS);
+int requestPartitions = names.contains(requests) ? sharedPartitionCount(admin, List.of(requests)).orElseThrow() : count;
+return new Layout(count, requestPartitions, capacities(cluster, admin));
     }
 
-    public int maxBytes(Topic topic) {
+    /** Whether each partition of {@code requests} has a namesake in the pipeline, whose task can read it. */
+public boolean hasRoomForIntake() { return requestPartitions <= partitions; }
+
+/** The partition of a key in the pipeline's own topics. For a request's id it is that of Java's producer. */
+public int partitionOf(String key) { return Utils.toPositive(Utils.murmur2(RequestKey.placing(key).getBytes(UTF_8))) % partitions; }
+
+public int maxBytes(Topic topic) {
         return requireNonNull(maxBytes.get(topic));
     }
 

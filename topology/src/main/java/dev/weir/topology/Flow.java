@@ -1,4 +1,6 @@
 package dev.weir.topology;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.ProducerConfig;
 
 import com.google.common.base.Throwables;
@@ -27,25 +29,23 @@ import org.slf4j.LoggerFactory;
 public final class Flow implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Flow.class);
 
-    private final KafkaStreams streams;
+    private final Function<Layout, KafkaStreams> build;
+    private final Supplier<Layout> layouts;
     private final boolean alone;
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
+    private volatile KafkaStreams streams;
+    private boolean closed;
 
-    /** An instance that is alone on its embedded broker keeps its place in the group, to be back at once after a kill. */
-    public Flow(Config config, Cluster cluster, Layout layout, Path stateDir, String instanceId) {
-        this.alone = config.kafka().bootstrapServers() == null;
+    /** {@code layouts} asks the broker, and {@code layout} is its latest answer. */
+    public Flow(Config config, Cluster cluster, Layout layout, Supplier<Layout> layouts, Path stateDir, String instanceId) {
         var seeds = new SecureRandom();
-        this.streams = new KafkaStreams(
-                Wiring.of(config, cluster, layout, () -> new SplittableRandom(seeds.nextLong())),
-                new StreamsConfig(settings(config.kafka(), cluster, layout, stateDir, instanceId)));
-        streams.setUncaughtExceptionHandler(this::respondTo);
-        streams.setGlobalStateRestoreListener(new RestoreLog());
-        streams.setStateListener((state, before) -> {
-            if (state == KafkaStreams.State.RUNNING) {
-                ready.complete(null);
-            }
-        });
+        this.alone = config.kafka().bootstrapServers() == null;
+        this.layouts = layouts;
+        this.build = current -> new KafkaStreams(
+                Wiring.of(config, cluster, current, () -> new SplittableRandom(seeds.nextLong())),
+                new StreamsConfig(FlowSettings.of(config.kafka(), cluster, current, stateDir, instanceId)));
+        this.streams = wire(layout);
     }
 
     /** The future completes when the state is restored and records flow. */
@@ -55,72 +55,58 @@ public final class Flow implements AutoCloseable {
     }
 
     /** Completes if the topology stops for good. */
-    public CompletableFuture<Throwable> failure() {
-        return failure;
-    }
+    public CompletableFuture<Throwable> failure() { return failure; }
 
-    public boolean isRunning() {
-        return streams.state() == KafkaStreams.State.RUNNING;
-    }
+    public boolean isRunning() { return streams.state() == KafkaStreams.State.RUNNING; }
 
     @Override
-    public void close() {
+    public synchronized void close() {
+        closed = true;
+        stop();
+    }
+
+    /** An instance that is alone on its embedded broker keeps its place in the group, to be back at once. */
+    private void stop() {
         streams.close(CloseOptions.timeout(Duration.ofSeconds(30))
-                .withGroupMembershipOperation(
-                        alone ? GroupMembershipOperation.REMAIN_IN_GROUP : GroupMembershipOperation.LEAVE_GROUP));
+                .withGroupMembershipOperation(alone ? GroupMembershipOperation.REMAIN_IN_GROUP : GroupMembershipOperation.LEAVE_GROUP));
+    }
+
+    private KafkaStreams wire(Layout layout) {
+        KafkaStreams wired = build.apply(layout);
+        var ending = new CompletableFuture<Throwable>();
+        var unused = ending.thenAcceptAsync(fault -> rewireOrFail(layout, fault));
+        wired.setUncaughtExceptionHandler(fault -> respondTo(fault, ending));
+        wired.setGlobalStateRestoreListener(new RestoreLog());
+        wired.setStateListener((state, before) -> {
+            if (state == KafkaStreams.State.RUNNING) { ready.complete(null); }
+        });
+        return wired;
     }
 
     /** A broker that is away comes back. Anything else would fail the same way again. */
-    private StreamThreadExceptionResponse respondTo(Throwable fault) {
+    private static StreamThreadExceptionResponse respondTo(Throwable fault, CompletableFuture<Throwable> ending) {
         LOG.error("A stream thread failed", fault);
         if (Throwables.getCausalChain(fault).stream().anyMatch(TimeoutException.class::isInstance)) {
             return StreamThreadExceptionResponse.REPLACE_THREAD;
         }
-        failure.complete(fault);
+        ending.complete(fault);
         return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
     }
 
-    private static Map<String, Object> settings(
-            KafkaSettings kafka, Cluster cluster, Layout layout, Path stateDir, String instanceId) {
-        Map<String, Object> tuning = new HashMap<>();
-        cluster.producerTuning().forEach((name, value) -> tuning.put(StreamsConfig.producerPrefix(name), value));
-        // Nothing is seen before its commit, which flushes, so lingering delays nothing.
-tuning.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), CommitPace.LONGEST_MS);
-// The processors ask for commits sooner.
-tuning.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1_000);
-// Timers fire only between polls.
-
-tuning.put(StreamsConfig.POLL_MS_CONFIG, 10);
-        tuning.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
-        // A dead instance's partitions move on when its session ends.
-        tuning.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
-        tuning.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
-        // A partition that resumes after a pause waits for the fetch that is out.
-        tuning.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100);
-        // Outcomes and leases wait behind whatever has been fetched of a backlog.
-        tuning.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 256 << 10);
-        
-// Without this, a kill or a fenced thread throws the local state away, and all of it must be restored.
-tuning.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
-tuning.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
-        int cores = Runtime.getRuntime().availableProcessors();
-        tuning.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, Math.max(1, Math.min(layout.partitions(), cores / 2)));
-        if (kafka.replicationFactor() != null) {
-            tuning.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, (int) kafka.replicationFactor());
+    /** Streams fails when {@code requests} outgrows the flow's partitions. Intake then needs tasks of its own. */
+    private synchronized void rewireOrFail(Layout before, Throwable fault) {
+        try {
+            Layout now = before.hasRoomForIntake() ? layouts.get() : before;
+            if (!closed && now.hasRoomForIntake() != before.hasRoomForIntake()) {
+                LOG.info("The requests topic has grown to {} partitions, so the flow starts again", now.requestPartitions());
+                stop();
+                streams = wire(now);
+                streams.start();
+                return;
+            }
+        } catch (RuntimeException e) {
+            fault.addSuppressed(e);
         }
-        if (kafka.bootstrapServers() == null) {
-            tuning.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, "embedded");
-        }
-        return cluster.settings(
-                tuning,
-                Map.of(
-                        StreamsConfig.APPLICATION_ID_CONFIG,
-                        kafka.applicationId(),
-                        StreamsConfig.CLIENT_ID_CONFIG,
-                        kafka.applicationId() + "-" + instanceId,
-                        StreamsConfig.PROCESSING_GUARANTEE_CONFIG,
-                        StreamsConfig.EXACTLY_ONCE_V2,
-                        StreamsConfig.STATE_DIR_CONFIG,
-                        stateDir.toString()));
+        failure.complete(fault);
     }
 }

@@ -21,7 +21,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The one stateful processor. It gives a partition's machines their store, their clock and their way out. */
-final class HostProcessor extends PacedProcessor {
+final class HostProcessor extends PacedProcessor<String, Message, Target, byte[]> {
     private static final Logger LOG = LoggerFactory.getLogger(HostProcessor.class);
     
 
@@ -54,15 +54,15 @@ var hubStore = new StreamsStore(context.getStateStore(Wiring.HUB_STORE));
     }
 
     @Override
-    void handle(Record<byte[], byte[]> record) {
-        if (record.key() == null || !Codec.isMarked(record.value())) {
+    void handle(Record<String, Message> record) {
+        if (record.key() == null || record.value() == null) {
             LOG.warn(
                     "Skipped a record that Weir did not write, at {}", context().recordMetadata());
             return;
         }
-        Message message = Codec.decode(record.value(), Message.class);
+        
         requireNonNull(host)
-                .deliver(new String(record.key(), UTF_8), message, context().currentSystemTimeMs());
+                .deliver(record.key(), record.value(), context().currentSystemTimeMs());
     }
 
     @Override

@@ -1,23 +1,31 @@
 package dev.weir.topology;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.weir.policy.host.Codec;
+import dev.weir.policy.machine.Message;
+import dev.weir.client.Topic;
+import dev.weir.client.Layout;
+import org.apache.kafka.streams.processor.api.Record;
+import com.google.common.primitives.Longs;
+import org.apache.kafka.streams.processor.TimestampExtractor;
 import dev.weir.policy.machine.Header;
-import dev.weir.policy.protocol.Origin;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
 import dev.weir.policy.request.Intake;
+import dev.weir.policy.protocol.Origin;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.kafka.streams.processor.api.ContextualProcessor;
-import org.apache.kafka.streams.processor.api.Record;
-import org.apache.kafka.streams.processor.api.RecordMetadata;
 
-/** Moves each request to the partition of its id. */
-final class IntakeProcessor extends PacedProcessor {
+/** Hands each request to the flow on the partition of its id, through a topic unless it is there already. */
+final class IntakeProcessor extends PacedProcessor<byte[], byte[], String, Message> {
+    /** Added to a request's timestamp, since a task takes its oldest input first and running work must go before. */
+    private static final long LAST_IN_LINE = 1L << 62;
+
+    static final TimestampExtractor AFTER_ALL_ELSE =
+            (record, partitionTime) -> LAST_IN_LINE + Longs.constrainToRange(record.timestamp(), 0, LAST_IN_LINE - 1);
+
     private final Intake intake;
+    private final Layout layout;
 
-    IntakeProcessor(Intake intake) {
+    IntakeProcessor(Intake intake, Layout layout) {
         this.intake = intake;
+        this.layout = layout;
     }
 
     @Override
@@ -27,12 +35,10 @@ final class IntakeProcessor extends PacedProcessor {
                 .filter(header -> header.value() != null)
                 .map(header -> new Header(header.key(), header.value()))
                 .toList();
-        var origin =
-                new Origin(place.topic(), place.partition(), place.offset(), record.timestamp(), record.key(), headers);
+        var origin = new Origin(place.topic(), place.partition(), place.offset(), record.timestamp() - LAST_IN_LINE, record.key(), headers);
         long now = context().currentSystemTimeMs();
         Intake.Admitted admitted = intake.admitInHaste(origin, record.value(), now);
-        context()
-                .forward(new Record<>(
-                        new Target(admitted.key().getBytes(UTF_8), null), Codec.encode(admitted.submit()), now));
+        boolean isHome = layout.hasRoomForIntake() && layout.partitionOf(admitted.key()) == place.partition();
+        context().forward(new Record<>(admitted.key(), admitted.submit(), now), isHome ? Wiring.FLOW : Wiring.sinkName(Topic.ACCEPTED));
     }
 }

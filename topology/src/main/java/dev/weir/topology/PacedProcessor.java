@@ -6,13 +6,13 @@ import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.Record;
 
 /** A processor that asks for commits at its thread's {@link CommitPace}. A commit covers all of the thread's tasks. */
-abstract class PacedProcessor extends ContextualProcessor<byte[], byte[], Target, byte[]> {
+abstract class PacedProcessor<K, V, L, W> extends ContextualProcessor<K, V, L, W> {
     /** Punctuation runs between polls, so this means as often as it can. */
     private static final Duration EVERY_ROUND = Duration.ofMillis(1);
 
     private static final ThreadLocal<CommitPace> PACE = ThreadLocal.withInitial(CommitPace::new);
 
-    abstract void handle(Record<byte[], byte[]> record);
+    abstract void handle(Record<K, V> record);
 
     /** Does what is due without a record, and tells whether there was anything. */
     boolean tick() {
@@ -20,13 +20,13 @@ abstract class PacedProcessor extends ContextualProcessor<byte[], byte[], Target
     }
 
     @Override
-    public void init(ProcessorContext<Target, byte[]> context) {
+    public void init(ProcessorContext<L, W> context) {
         super.init(context);
         context.schedule(EVERY_ROUND, PunctuationType.WALL_CLOCK_TIME, time -> commitIfDue(tick()));
     }
 
     @Override
-    public final void process(Record<byte[], byte[]> record) {
+    public final void process(Record<K, V> record) {
         handle(record);
         commitIfDue(true);
     }

@@ -1,4 +1,6 @@
 package dev.weir.topology;
+import dev.weir.client.Layout;
+import dev.weir.policy.machine.Message;
 
 import java.util.Optional;
 import java.util.Set;
@@ -6,8 +8,11 @@ import org.apache.kafka.streams.processor.StreamPartitioner;
 import org.jspecify.annotations.Nullable;
 
 /** Where an outgoing record goes: to {@code partition} if it is set, else to its key's. */
+@SuppressWarnings("removal") // Streams 4.4 deprecates the one method that a partitioner must implement.
 record Target(byte[] key, @Nullable Integer partition) {
-    @SuppressWarnings("removal") // Streams 4.4 deprecates the one method that a partitioner must implement.
+    
     static final StreamPartitioner<Target, byte[]> PARTITIONER = (topic, target, value, count) ->
             Optional.ofNullable(target.partition()).map(Set::of);
+
+static StreamPartitioner<String, Message> byKey(Layout layout) { return (topic, key, message, count) -> Optional.of(Set.of(layout.partitionOf(key))); }
 }

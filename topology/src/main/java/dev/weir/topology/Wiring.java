@@ -1,4 +1,11 @@
 package dev.weir.topology;
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+import dev.weir.policy.machine.Message;
+import dev.weir.policy.host.Codec;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
 
 import dev.weir.client.Cluster;
 import dev.weir.client.Layout;
@@ -30,7 +37,7 @@ import org.apache.kafka.streams.state.Stores;
  * The whole topology.
  *
  * <pre>
- * requests ─▶ intake ─▶ accepted ─▶ ┌──────┐ ─▶ attempts ─▶ (executor) ─▶ classified
+ * requests ─▶ intake ─▶(accepted)─▶ ┌──────┐ ─▶ attempts ─▶ (executor) ─▶ classified
  *          classified · commands ─▶ │ flow │ ─▶ results · triage · dlq · events · circuits
  *                                   └──────┘ ◀▶ retry · fallback · gate · cache
  * </pre>
@@ -40,7 +47,7 @@ public final class Wiring {
 static final String HUB_STORE = "hubs";
 
     private static final String INTAKE = "intake";
-    private static final String FLOW = "flow";
+    static final String FLOW = "flow";
 
     private static final List<Topic> FLOW_INPUTS = List.of(
             Topic.ACCEPTED, Topic.CLASSIFIED, Topic.RETRY, Topic.FALLBACK, Topic.GATE, Topic.CACHE, Topic.COMMANDS);
@@ -54,7 +61,10 @@ static final String HUB_STORE = "hubs";
      */
     private static final TimestampExtractor ALWAYS_LAST = new WallclockTimestampExtractor();
 
-    private final Topology topology = new Topology();
+    /** A record that Weir did not write reads as null. */
+private static final Deserializer<@Nullable Message> MESSAGES = (topic, bytes) -> Codec.isMarked(bytes) ? Codec.decode(bytes, Message.class) : null;
+
+private final Topology topology = new Topology();
     private final Cluster cluster;
 
     private Wiring(Cluster cluster) {
@@ -64,19 +74,22 @@ static final String HUB_STORE = "hubs";
     public static Topology of(Config config, Cluster cluster, Layout layout, Supplier<RandomGenerator> randomness) {
         var wiring = new Wiring(cluster);
         wiring.flow(config, layout, randomness);
-        wiring.intake(config);
         return wiring.topology;
     }
 
-    /** Added first, because the sub-topology's number names its state on disk. */
-    private void flow(Config config, Layout layout, Supplier<RandomGenerator> randomness) {
-        String[] sources = FLOW_INPUTS.stream()
-                .map(topic -> source(topic, topic == Topic.ACCEPTED ? ALWAYS_LAST : AS_WRITTEN))
-                .toArray(String[]::new);
-        Set<HostProcessor> running = ConcurrentHashMap.newKeySet();
+    /** The sub-topology that is added first has the number 0, which names its state on disk. */
+private void flow(Config config, Layout layout, Supplier<RandomGenerator> randomness) {
+ List<String> parents = new ArrayList<>();
+ for (Topic topic : FLOW_INPUTS) {
+   parents.add(source(topic, topic == Topic.ACCEPTED ? ALWAYS_LAST : AS_WRITTEN, new StringDeserializer(), MESSAGES));
+ }
+ intake(config, layout);
+ if (layout.hasRoomForIntake()) { parents.add(INTAKE); }
+
+Set<HostProcessor> running = ConcurrentHashMap.newKeySet();
         long bytesPerModel = Headroom.ofThisProcess().payloadBytesPerModel();
         List<Machine<?, ?>> machines = Machines.of(config, () -> bytesPerModel / running.size());
-        topology.addProcessor(FLOW, () -> new HostProcessor(machines, running, layout, randomness.get()), sources);
+        topology.addProcessor(FLOW, () -> new HostProcessor(machines, running, layout, randomness.get()), parents.toArray(String[]::new));
         topology.addStateStore(
                 Stores.keyValueStoreBuilder(
                                 Stores.persistentKeyValueStore(STORE), Serdes.ByteArray(), Serdes.ByteArray())
@@ -93,20 +106,19 @@ Stream.of(Turn.Hop.values()).forEach(hop -> sink(Outbox.topic(hop), FLOW));
     }
 
     /** Intake always repartitions, because no producer's choice of partition can be trusted. */
-    private void intake(Config config) {
-        topology.addProcessor(
-                INTAKE, () -> new IntakeProcessor(new Intake(config)), source(Topic.REQUESTS, AS_WRITTEN));
-        sink(Topic.ACCEPTED, INTAKE);
-    }
+    private void intake(Config config, Layout layout) {
+ var bytes = new ByteArrayDeserializer();
+ topology.addProcessor(INTAKE, () -> new IntakeProcessor(new Intake(config), layout), source(Topic.REQUESTS, IntakeProcessor.AFTER_ALL_ELSE, bytes, bytes));
+ topology.<String, Message>addSink(sinkName(Topic.ACCEPTED), cluster.name(Topic.ACCEPTED), new StringSerializer(), (topic, message) -> Codec.encode(message), Target.byKey(layout), INTAKE);
+}
 
-    private String source(Topic topic, TimestampExtractor order) {
-        String name = "from-" + topic.label();
-        var bytes = new ByteArrayDeserializer();
-        topology.addSource(AutoOffsetReset.earliest(), name, order, bytes, bytes, cluster.name(topic));
-        return name;
-    }
+private String source(Topic topic, TimestampExtractor order, Deserializer<?> keys, Deserializer<?> values) {
+ String name = "from-" + topic.label();
+ topology.addSource(AutoOffsetReset.earliest(), name, order, keys, values, cluster.name(topic));
+ return name;
+}
 
-    private void sink(Topic topic, String parent) {
+private void sink(Topic topic, String parent) {
         topology.<Target, byte[]>addSink(
                 sinkName(topic),
                 cluster.name(topic),

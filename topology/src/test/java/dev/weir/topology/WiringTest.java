@@ -1,4 +1,5 @@
 package dev.weir.topology;
+import dev.weir.model.Result;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -51,7 +52,7 @@ class WiringTest {
                 state,
                 Map.of());
         var layout =
-                new Layout(1, Stream.of(Topic.values()).collect(Collectors.toMap(topic -> topic, topic -> 300_000)));
+                new Layout(1, 1, Stream.of(Topic.values()).collect(Collectors.toMap(topic -> topic, topic -> 300_000)));
         var settings = new Properties();
         settings.put(StreamsConfig.STATE_DIR_CONFIG, state.toString());
         driver = new TopologyTestDriver(Wiring.of(config, cluster, layout, () -> new Random(1)), settings, NOW);
@@ -114,8 +115,15 @@ class WiringTest {
         });
     }
 
-    @Test
-    void aRetryGoesThroughItsTopicAndWaitsForThePunctuator() {
+    @Test void aRequestThatIsOnItsIdsPartitionTakesNoHop() {
+ produce(Topic.REQUESTS, request(null, "{\"input\": \"hi\"}"));
+ answerTheAttempt(Outcome.SUCCESS, "fine");
+
+ assertThat(read(Topic.ACCEPTED)).isEmpty();
+ assertThat(Json.read(read(Topic.RESULTS).get(0).value(), Result.class).requestId()).isEqualTo("weir.requests-0-0-0");
+}
+
+@Test void aRetryGoesThroughItsTopicAndWaitsForThePunctuator() {
         produce(Topic.REQUESTS, request(null, "{\"request_id\": \"a\", \"input\": \"hi\"}"));
         answerTheAttempt(Outcome.PROVIDER_ERROR, null);
         driver.advanceWallClockTime(Duration.ofSeconds(1));

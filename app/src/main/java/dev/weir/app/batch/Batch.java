@@ -62,7 +62,7 @@ public final class Batch implements AutoCloseable {
         this.sink = sink;
         this.runAccount = config.runAccount();
         this.failure = instance.failure();
-        this.submitter = closer.add(new Submitter(config, plan, journal, instance.cluster(), failure));
+        this.submitter = closer.add(new Submitter(config, plan, journal, instance.connection(), failure));
         this.feed = closer.add(new Feed(instance, journal, new Listener()));
     }
 

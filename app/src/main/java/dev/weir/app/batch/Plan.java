@@ -1,4 +1,5 @@
 package dev.weir.app.batch;
+import dev.weir.model.RequestKey;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -100,7 +101,7 @@ public final class Plan implements AutoCloseable {
         String content = requireNonNull(config.tasks().get(terms.taskType())).definition() + terms.contentHash();
         boolean named = row.requestId() != null || !terms.requestId().equals(fallbackId);
         String identity = digest(content + (named ? "id " + terms.requestId() : "copy " + copyNumber(content)));
-        String idKey = "id/" + Intake.key(terms.tenantId(), terms.requestId());
+        String idKey = "id/" + RequestKey.of(terms.tenantId(), terms.requestId());
         FirstUse first = named ? shelf.get(idKey, FirstUse.class) : null;
         if (first != null && !first.identity().equals(identity)) {
             String problem = "request_id is already used on line " + first.line() + " for a different request.";

@@ -1,4 +1,7 @@
 package dev.weir.app.batch;
+import dev.weir.app.runtime.Connection;
+import dev.weir.client.Layout;
+import dev.weir.model.RequestKey;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -28,17 +31,19 @@ final class Submitter implements AutoCloseable {
     private final Plan plan;
     private final Journal journal;
     private final Cluster cluster;
+private final Layout layout;
     private final CompletableFuture<CannotRun> failure;
     private final Producer<byte[], byte[]> producer;
 
     /** The tries that an earlier run left in the pipeline, and that this one still wants. */
     private final Map<String, Journal.Pending> carriedOver = new HashMap<>();
 
-    Submitter(Config config, Plan plan, Journal journal, Cluster cluster, CompletableFuture<CannotRun> failure) {
+    Submitter(Config config, Plan plan, Journal journal, Connection connection, CompletableFuture<CannotRun> failure) {
         this.config = config;
         this.plan = plan;
         this.journal = journal;
-        this.cluster = cluster;
+        this.cluster = connection.cluster();
+this.layout = connection.layout();
         this.failure = failure;
         this.producer = cluster.producer(Map.of());
     }
@@ -100,8 +105,8 @@ final class Submitter implements AutoCloseable {
     private void cancel(Journal.Pending pending) {
         var cancel =
                 new RunMessage.Command(UUID.randomUUID().toString(), RunMessage.Action.CANCEL, "weir run", null, null);
-        byte[] key = Intake.key(pending.tenantId(), pending.key()).getBytes(UTF_8);
-        send(new ProducerRecord<>(cluster.name(Topic.COMMANDS), key, Codec.encode(cancel)));
+        String key = RequestKey.of(pending.tenantId(), pending.key());
+        send(new ProducerRecord<>(cluster.name(Topic.COMMANDS), layout.partitionOf(key), key.getBytes(UTF_8), Codec.encode(cancel)));
     }
 
     private void send(ProducerRecord<byte[], byte[]> record) {

@@ -140,7 +140,7 @@ public final class Connection implements AutoCloseable {
         }
     }
 
-    private Layout provideTopics(KafkaSettings kafka) {
+    Layout provideTopics(KafkaSettings kafka) {
         try {
             return Layout.provide(cluster, admin, kafka.partitions(), kafka.replicationFactor());
         } catch (ExecutionException e) {

@@ -41,7 +41,7 @@ public final class Instance implements AutoCloseable {
             closer.add(new Trimmer(cluster, connection.admin(), applicationId));
             // The executor closes first, so that the flow is there for the outcomes of the last calls.
             this.flow =
-                    closer.add(new Flow(config, cluster, connection.layout(), dataDir.resolve("state"), instanceId));
+                    closer.add(new Flow(config, cluster, connection.layout(), () -> connection.provideTopics(config.kafka()), dataDir.resolve("state"), instanceId));
             this.executor = closer.add(new JobExecutor(cluster, applicationId, instanceId, alone, jobs));
         } catch (RuntimeException e) {
             closer.close();

@@ -109,11 +109,7 @@ public final class Template {
      * @throws InvalidRequest if a field is missing or null
      */
     public String render(JsonText input) throws InvalidRequest {
-        var prompt = new StringBuilder(texts.get(0));
-        for (int i = 0; i < placeholders.size(); i++) {
-            prompt.append(placeholders.get(i).valueIn(input)).append(texts.get(i + 1));
-        }
-        return prompt.toString();
+        List<String> parts = new ArrayList<>(List.of(texts.get(0))); for (int i = 0; i < placeholders.size(); i++) { parts.add(placeholders.get(i).valueIn(input)); parts.add(texts.get(i + 1)); } return String.join("", parts);
     }
 
     @Override

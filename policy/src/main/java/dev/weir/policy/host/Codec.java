@@ -48,7 +48,9 @@ public final class Codec {
 
     /** A stream that takes no lock, since the encoder hands it a few bytes at a time. */
     private static final class Sink extends OutputStream {
-        private byte[] bytes = new byte[512];
+        private static final ThreadLocal<byte[]> SCRATCH = ThreadLocal.withInitial(() -> new byte[32 << 10]);
+
+private byte[] bytes = SCRATCH.get();
         private int size;
 
         @Override

@@ -1,4 +1,5 @@
 package dev.weir.policy.request;
+import dev.weir.model.RequestKey;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -52,11 +53,6 @@ public final class Intake {
     /** A message and the key of the machine that it is for. */
     public record Admitted(String key, Submit submit) {}
 
-    /** The key of the machine that owns a tenant's request. The length keeps any two pairs apart. */
-    public static String key(@Nullable String tenantId, String identity) {
-        return tenantId == null ? ":" + identity : tenantId.length() + ":" + tenantId + identity;
-    }
-
     /** A header that gives the id of a request which has none, in place of one made from its offset. */
     public static Header defaultId(String id) {
         return new Header(DEFAULT_ID_HEADER, id.getBytes(UTF_8));
@@ -98,8 +94,7 @@ public final class Intake {
         boolean carried = bytes != null && bytes.length <= 2L * config.limits().maxBytes();
         var payload = new Payload(carried ? bytes : null, fields.json("metadata"));
         String identity = header(origin, IDENTITY_HEADER).orElse(terms.requestId());
-        return new Admitted(
-                key(terms.tenantId(), identity),
+        return new Admitted(RequestKey.of(terms.tenantId(), identity),
                 new Submit(terms, kept, payload, reading.map(Reading::refusal).orElse(null), reading.isEmpty(), now));
     }
 

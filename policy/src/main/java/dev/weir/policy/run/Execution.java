@@ -1,4 +1,5 @@
 package dev.weir.policy.run;
+import dev.weir.model.RequestKey;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -37,7 +38,7 @@ public record Execution(
             return null;
         }
         String question =
-                Intake.key(terms.tenantId(), task.definition() + terms.questionHash() + terms.route() + task.name());
+                RequestKey.of(terms.tenantId(), task.definition() + terms.questionHash() + terms.route() + task.name());
         return Hashing.sha256().hashString(question, UTF_8).toString();
     }
 }

@@ -1,4 +1,5 @@
 package dev.weir.policy.run;
+import dev.weir.model.RequestKey;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -82,7 +83,7 @@ class AnyOrderTest {
         rig.advance(Duration.ofHours(3));
         for (Result open : List.copyOf(rig.results)) {
             rig.send(
-                    Intake.key(null, open.requestId()),
+                    RequestKey.of(null, open.requestId()),
                     new RunMessage.Command("c", RunMessage.Action.CANCEL, "test", null, null));
         }
         rig.advance(Duration.ofMinutes(1));
@@ -175,7 +176,7 @@ class AnyOrderTest {
                                 random.nextInt(3),
                                 List.of("high", "normal", "low").get(random.nextInt(3)),
                                 random.nextInt(5) == 0 ? ", 'max_latency_ms': " + (1 + random.nextInt(8_000)) : "");
-        String key = Intake.key(tenant, id);
+        String key = RequestKey.of(tenant, id);
         Duration at = Duration.ofMillis(random.nextInt(20_000));
         rig.at(at, () -> rig.submit(request));
         if (random.nextInt(4) == 0) {

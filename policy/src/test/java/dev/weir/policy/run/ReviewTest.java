@@ -1,4 +1,5 @@
 package dev.weir.policy.run;
+import dev.weir.model.RequestKey;
 
 import static dev.weir.policy.rig.Says.answer;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,7 +23,7 @@ class ReviewTest {
     private final Rig rig = CorrectionTest.rig("review_when: output.total > 100");
 
     private void command(String id, Action action, String caseId, String text) {
-        rig.send(Intake.key(null, "a"), new RunMessage.Command(id, action, "reviewer-" + id, caseId, text));
+        rig.send(RequestKey.of(null, "a"), new RunMessage.Command(id, action, "reviewer-" + id, caseId, text));
     }
 
     private List<String> answers() {

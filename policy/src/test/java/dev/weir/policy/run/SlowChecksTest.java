@@ -1,4 +1,5 @@
 package dev.weir.policy.run;
+import dev.weir.model.RequestKey;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -64,7 +65,7 @@ class SlowChecksTest {
         rig.disturbing(delays -> delays);
 
         rig.send(
-                Intake.key(null, "a"),
+                RequestKey.of(null, "a"),
                 new RunMessage.Unanswered(new AttemptId(rig.events.get(0).executionId(), 0), true));
         rig.advance(Duration.ofSeconds(5));
 
