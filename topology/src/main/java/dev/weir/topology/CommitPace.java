@@ -7,30 +7,45 @@ package dev.weir.topology;
 final class CommitPace {
     static final long LONGEST_MS = 100;
 
-    private static final double SHORTEST_MS = 2;
     private static final double MS_PER_RECORD_A_SECOND = 0.01;
 
     /** The rate is an average over about this long. */
     private static final double MEMORY_MS = 250;
 
+    /** A few records that come together are no backlog. */
+    private static final int FREE_STREAK = 2;
+
     private double recordsPerSecond;
     private long committedAt;
+    private long openedAt;
     private int uncommitted;
 
-    void worked() {
-        uncommitted++;
+    /** Commits in a row after which more work was waiting. A rate cannot show that: slow commits keep it low. */
+    private int streak;
+
+    void worked(long now) {
+        if (uncommitted++ == 0) {
+            openedAt = now;
+        }
     }
 
     /** If this returns true, the caller must commit. */
     boolean takeTurn(long now) {
-        long elapsed = Math.abs(now - committedAt);
-        double kept = recordsPerSecond * Math.exp(-elapsed / MEMORY_MS);
-        if (uncommitted == 0 || elapsed < Math.min(LONGEST_MS, Math.max(SHORTEST_MS, kept * MS_PER_RECORD_A_SECOND))) {
+        if (uncommitted == 0) {
+            streak = now == committedAt ? streak : 0;
             return false;
         }
-        recordsPerSecond = kept + uncommitted * 1_000 / MEMORY_MS;
+        long elapsed = Math.abs(now - committedAt);
+        double faded = recordsPerSecond * Math.exp(-elapsed / MEMORY_MS);
+        double forBacklog = streak <= FREE_STREAK ? 0 : Math.pow(2, streak);
+        if (elapsed < Math.min(LONGEST_MS, Math.max(1, faded * MS_PER_RECORD_A_SECOND))
+                || Math.abs(now - openedAt) < Math.min(LONGEST_MS, forBacklog)) {
+            return false;
+        }
+        recordsPerSecond = faded + uncommitted * 1_000 / MEMORY_MS;
         committedAt = now;
         uncommitted = 0;
+        streak++;
         return true;
     }
 }

@@ -33,10 +33,7 @@ abstract class PacedProcessor<K, V, L, W> extends ContextualProcessor<K, V, L, W
 
     private void commitIfDue(boolean worked) {
         CommitPace pace = PACE.get();
-        if (worked) {
-            pace.worked();
-        }
-        if (pace.takeTurn(context().currentSystemTimeMs())) {
+        long now = context().currentSystemTimeMs(); if (worked) { pace.worked(now); } if (pace.takeTurn(now)) {
             context().commit();
         }
     }

@@ -10,7 +10,7 @@ class CommitPaceTest {
         int commits = 0;
         for (int ms = 0; ms < 1_000; ms++) {
             for (int record = ms * records / 1_000; record < (ms + 1) * records / 1_000; record++) {
-                pace.worked();
+                pace.worked(now);
             }
             commits += pace.takeTurn(++now) ? 1 : 0;
         }
@@ -27,8 +27,17 @@ class CommitPaceTest {
         assertThat(commitsInASecond(100)).isEqualTo(100);
     }
 
-    @Test
-    void aClockThatIsSetBackDelaysNoCommit() {
+    @Test void slowCommitsDoNotKeepABacklogToOneRecordEach() {
+ int records = 0;
+ for (long end = now + 2_000; now < end; records++) {
+   pace.worked(++now);
+   now += pace.takeTurn(now) ? 30 : 0;
+ }
+
+ assertThat(records).isGreaterThan(1_300);
+}
+
+@Test void aClockThatIsSetBackDelaysNoCommit() {
         commitsInASecond(100);
         now -= 60_000;
 
