@@ -29,7 +29,8 @@ abstract class DrillCommand<D extends Labelled> implements Callable<Integer> {
                 rows.add(List.of(
                         drill.label(), finding.target(), finding.measured(), finding.passed() ? "pass" : "FAIL"));
                 failed += finding.passed() ? 0 : 1;
-System.err.println("  " + (finding.passed() ? "pass: " : "FAIL: ") + finding.target() + ": " + finding.measured());
+                System.err.println(
+                        "  " + (finding.passed() ? "pass: " : "FAIL: ") + finding.target() + ": " + finding.measured());
             }
         }
         System.out.println(Table.of(List.of("Drill", "Must show", "Measured", "Verdict"), rows));

@@ -37,7 +37,8 @@ public record Cluster(String bootstrapServers, String topicPrefix, Map<String, S
     /** What every producer starts from. The buffer holds at least two of the largest records. */
     public Map<String, Object> producerTuning() {
         return Map.of(
-                ProducerConfig.LINGER_MS_CONFIG, 2,
+                ProducerConfig.LINGER_MS_CONFIG,
+                2,
                 ProducerConfig.BATCH_SIZE_CONFIG,
                 128 << 10,
                 ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
@@ -45,7 +46,8 @@ public record Cluster(String bootstrapServers, String topicPrefix, Map<String, S
                 ProducerConfig.BUFFER_MEMORY_CONFIG,
                 Math.max(32L << 20, 2L * recordBytes),
                 // A transaction that starts while the last one still commits is retried after this pause.
-                ProducerConfig.RETRY_BACKOFF_MS_CONFIG, 2);
+                ProducerConfig.RETRY_BACKOFF_MS_CONFIG,
+                2);
     }
 
     public Producer<byte[], byte[]> producer(Map<String, ?> required) {

@@ -1,10 +1,9 @@
 package dev.weir.client;
-import dev.weir.model.RequestKey;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.apache.kafka.common.utils.Utils;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.model.RequestKey;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -22,6 +21,7 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,17 +57,23 @@ public record Layout(int partitions, int requestPartitions, Map<Topic, Integer> 
             awaitUnlessRaced(creation);
         }
         String requests = cluster.name(Topic.REQUESTS);
-int requestPartitions = names.contains(requests) ? sharedPartitionCount(admin, List.of(requests)).orElseThrow() : count;
-return new Layout(count, requestPartitions, capacities(cluster, admin));
+        int requestPartitions = names.contains(requests)
+                ? sharedPartitionCount(admin, List.of(requests)).orElseThrow()
+                : count;
+        return new Layout(count, requestPartitions, capacities(cluster, admin));
     }
 
     /** Whether each partition of {@code requests} has a namesake in the pipeline, whose task can read it. */
-public boolean hasRoomForIntake() { return requestPartitions <= partitions; }
+    public boolean hasRoomForIntake() {
+        return requestPartitions <= partitions;
+    }
 
-/** The partition of a key in the pipeline's own topics. For a request's id it is that of Java's producer. */
-public int partitionOf(String key) { return Utils.toPositive(Utils.murmur2(RequestKey.placing(key).getBytes(UTF_8))) % partitions; }
+    /** The partition of a key in the pipeline's own topics. For a request's id it is that of Java's producer. */
+    public int partitionOf(String key) {
+        return Utils.toPositive(Utils.murmur2(RequestKey.placing(key).getBytes(UTF_8))) % partitions;
+    }
 
-public int maxBytes(Topic topic) {
+    public int maxBytes(Topic topic) {
         return requireNonNull(maxBytes.get(topic));
     }
 

@@ -1,4 +1,5 @@
 package dev.weir.model;
+
 import org.jspecify.annotations.Nullable;
 
 /** The key under which the pipeline knows a tenant's request. */

@@ -24,8 +24,8 @@ public final class BoundedRocksDb implements RocksDBConfigSetter {
         options.setTableFormatConfig(tables);
         options.setWriteBufferManager(WRITE_BUFFERS);
         // Every new request looks its id up in vain.
-options.setMemtableWholeKeyFiltering(true).setMemtablePrefixBloomSizeRatio(0.02);
-options.setCompressionType(CompressionType.LZ4_COMPRESSION);
+        options.setMemtableWholeKeyFiltering(true).setMemtablePrefixBloomSizeRatio(0.02);
+        options.setCompressionType(CompressionType.LZ4_COMPRESSION);
     }
 
     @Override

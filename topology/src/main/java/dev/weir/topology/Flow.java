@@ -1,21 +1,16 @@
 package dev.weir.topology;
-import java.util.function.Function;
-import java.util.function.Supplier;
-import org.apache.kafka.clients.producer.ProducerConfig;
 
 import com.google.common.base.Throwables;
 import dev.weir.client.Cluster;
 import dev.weir.client.Layout;
 import dev.weir.policy.config.Config;
-import dev.weir.policy.config.KafkaSettings;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
@@ -38,7 +33,8 @@ public final class Flow implements AutoCloseable {
     private boolean closed;
 
     /** {@code layouts} asks the broker, and {@code layout} is its latest answer. */
-    public Flow(Config config, Cluster cluster, Layout layout, Supplier<Layout> layouts, Path stateDir, String instanceId) {
+    public Flow(
+            Config config, Cluster cluster, Layout layout, Supplier<Layout> layouts, Path stateDir, String instanceId) {
         var seeds = new SecureRandom();
         this.alone = config.kafka().bootstrapServers() == null;
         this.layouts = layouts;
@@ -55,9 +51,13 @@ public final class Flow implements AutoCloseable {
     }
 
     /** Completes if the topology stops for good. */
-    public CompletableFuture<Throwable> failure() { return failure; }
+    public CompletableFuture<Throwable> failure() {
+        return failure;
+    }
 
-    public boolean isRunning() { return streams.state() == KafkaStreams.State.RUNNING; }
+    public boolean isRunning() {
+        return streams.state() == KafkaStreams.State.RUNNING;
+    }
 
     @Override
     public synchronized void close() {
@@ -68,7 +68,8 @@ public final class Flow implements AutoCloseable {
     /** An instance that is alone on its embedded broker keeps its place in the group, to be back at once. */
     private void stop() {
         streams.close(CloseOptions.timeout(Duration.ofSeconds(30))
-                .withGroupMembershipOperation(alone ? GroupMembershipOperation.REMAIN_IN_GROUP : GroupMembershipOperation.LEAVE_GROUP));
+                .withGroupMembershipOperation(
+                        alone ? GroupMembershipOperation.REMAIN_IN_GROUP : GroupMembershipOperation.LEAVE_GROUP));
     }
 
     private KafkaStreams wire(Layout layout) {
@@ -78,7 +79,9 @@ public final class Flow implements AutoCloseable {
         wired.setUncaughtExceptionHandler(fault -> respondTo(fault, ending));
         wired.setGlobalStateRestoreListener(new RestoreLog());
         wired.setStateListener((state, before) -> {
-            if (state == KafkaStreams.State.RUNNING) { ready.complete(null); }
+            if (state == KafkaStreams.State.RUNNING) {
+                ready.complete(null);
+            }
         });
         return wired;
     }
@@ -98,7 +101,9 @@ public final class Flow implements AutoCloseable {
         try {
             Layout now = before.hasRoomForIntake() ? layouts.get() : before;
             if (!closed && now.hasRoomForIntake() != before.hasRoomForIntake()) {
-                LOG.info("The requests topic has grown to {} partitions, so the flow starts again", now.requestPartitions());
+                LOG.info(
+                        "The requests topic has grown to {} partitions, so the flow starts again",
+                        now.requestPartitions());
                 stop();
                 streams = wire(now);
                 streams.start();

@@ -1,43 +1,31 @@
 package dev.weir.topology;
-import org.apache.kafka.clients.producer.ProducerConfig;
 
-import com.google.common.base.Throwables;
 import dev.weir.client.Cluster;
 import dev.weir.client.Layout;
-import dev.weir.policy.config.Config;
 import dev.weir.policy.config.KafkaSettings;
 import java.nio.file.Path;
-import java.security.SecureRandom;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.SplittableRandom;
-import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.streams.CloseOptions;
-import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
-import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.streams.StreamsConfig;
-import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** How Kafka Streams is set up. */
 final class FlowSettings {
-private FlowSettings() {}
+    private FlowSettings() {}
 
-static Map<String, Object> of(KafkaSettings kafka, Cluster cluster, Layout layout, Path stateDir, String instanceId) {
+    static Map<String, Object> of(
+            KafkaSettings kafka, Cluster cluster, Layout layout, Path stateDir, String instanceId) {
 
-Map<String, Object> tuning = new HashMap<>();
+        Map<String, Object> tuning = new HashMap<>();
         cluster.producerTuning().forEach((name, value) -> tuning.put(StreamsConfig.producerPrefix(name), value));
         // Nothing is seen before its commit, which flushes, so lingering delays nothing.
-tuning.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), CommitPace.LONGEST_MS);
-// The processors ask for commits sooner.
-tuning.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1_000);
-// Timers fire only between polls.
+        tuning.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), CommitPace.LONGEST_MS);
+        // The processors ask for commits sooner.
+        tuning.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1_000);
+        // Timers fire only between polls.
 
-tuning.put(StreamsConfig.POLL_MS_CONFIG, 10);
+        tuning.put(StreamsConfig.POLL_MS_CONFIG, 10);
         tuning.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
         // A dead instance's partitions move on when its session ends.
         tuning.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
@@ -45,11 +33,11 @@ tuning.put(StreamsConfig.POLL_MS_CONFIG, 10);
         // A partition that resumes after a pause waits for the fetch that is out.
         tuning.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100);
         // Outcomes and leases wait behind whatever has been fetched of a backlog.
-        tuning.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, Integer.getInteger("f", 256) << 10);
-        
-// Without this, a kill or a fenced thread throws the local state away, and all of it must be restored.
-tuning.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
-tuning.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
+        tuning.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 256 << 10);
+
+        // Without this, a kill or a fenced thread throws the local state away, and all of it must be restored.
+        tuning.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
+        tuning.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
         int cores = Runtime.getRuntime().availableProcessors();
         tuning.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, Math.max(1, Math.min(layout.partitions(), cores / 2)));
         if (kafka.replicationFactor() != null) {

@@ -1,10 +1,8 @@
 package dev.weir.topology;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.client.Layout;
-import dev.weir.policy.host.Codec;
 import dev.weir.policy.host.Host;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Message;
@@ -12,8 +10,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.random.RandomGenerator;
-import org.apache.kafka.streams.processor.PunctuationType;
-import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +19,6 @@ import org.slf4j.LoggerFactory;
 /** The one stateful processor. It gives a partition's machines their store, their clock and their way out. */
 final class HostProcessor extends PacedProcessor<String, Message, Target, byte[]> {
     private static final Logger LOG = LoggerFactory.getLogger(HostProcessor.class);
-    
 
     /** Timers run inside the transaction, so a flood of them must leave time for records and for the commit. */
     private static final long TIMER_BUDGET_NANOS = Duration.ofMillis(25).toNanos();
@@ -48,9 +43,8 @@ final class HostProcessor extends PacedProcessor<String, Message, Target, byte[]
         super.init(context);
         running.add(this);
         var store = new StreamsStore(context.getStateStore(Wiring.STORE));
-var hubStore = new StreamsStore(context.getStateStore(Wiring.HUB_STORE));
+        var hubStore = new StreamsStore(context.getStateStore(Wiring.HUB_STORE));
         host = new Host(machines, context.taskId().partition(), store, hubStore, new Outbox(context, layout), random);
-        
     }
 
     @Override
@@ -60,9 +54,8 @@ var hubStore = new StreamsStore(context.getStateStore(Wiring.HUB_STORE));
                     "Skipped a record that Weir did not write, at {}", context().recordMetadata());
             return;
         }
-        
-        requireNonNull(host)
-                .deliver(record.key(), record.value(), context().currentSystemTimeMs());
+
+        requireNonNull(host).deliver(record.key(), record.value(), context().currentSystemTimeMs());
     }
 
     @Override
@@ -70,9 +63,14 @@ var hubStore = new StreamsStore(context.getStateStore(Wiring.HUB_STORE));
         running.remove(this);
     }
 
-    @Override boolean tick() { long started = System.nanoTime(); boolean woke = false;
-while (System.nanoTime() - started < TIMER_BUDGET_NANOS &&
-
-requireNonNull(host).wakeSome(context().currentSystemTimeMs())) { woke = true; } return woke;
+    @Override
+    boolean tick() {
+        long started = System.nanoTime();
+        boolean woke = false;
+        while (System.nanoTime() - started < TIMER_BUDGET_NANOS
+                && requireNonNull(host).wakeSome(context().currentSystemTimeMs())) {
+            woke = true;
+        }
+        return woke;
     }
 }

@@ -1,16 +1,17 @@
 package dev.weir.topology;
-import dev.weir.policy.machine.Message;
-import dev.weir.client.Topic;
-import dev.weir.client.Layout;
-import org.apache.kafka.streams.processor.api.Record;
+
 import com.google.common.primitives.Longs;
-import org.apache.kafka.streams.processor.TimestampExtractor;
+import dev.weir.client.Layout;
+import dev.weir.client.Topic;
 import dev.weir.policy.machine.Header;
-import org.apache.kafka.streams.processor.api.RecordMetadata;
-import dev.weir.policy.request.Intake;
+import dev.weir.policy.machine.Message;
 import dev.weir.policy.protocol.Origin;
+import dev.weir.policy.request.Intake;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.kafka.streams.processor.TimestampExtractor;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
 
 /** Hands each request to the flow on the partition of its id, through a topic unless it is there already. */
 final class IntakeProcessor extends PacedProcessor<byte[], byte[], String, Message> {
@@ -35,10 +36,19 @@ final class IntakeProcessor extends PacedProcessor<byte[], byte[], String, Messa
                 .filter(header -> header.value() != null)
                 .map(header -> new Header(header.key(), header.value()))
                 .toList();
-        var origin = new Origin(place.topic(), place.partition(), place.offset(), record.timestamp() - LAST_IN_LINE, record.key(), headers);
+        var origin = new Origin(
+                place.topic(),
+                place.partition(),
+                place.offset(),
+                record.timestamp() - LAST_IN_LINE,
+                record.key(),
+                headers);
         long now = context().currentSystemTimeMs();
         Intake.Admitted admitted = intake.admitInHaste(origin, record.value(), now);
         boolean isHome = layout.hasRoomForIntake() && layout.partitionOf(admitted.key()) == place.partition();
-        context().forward(new Record<>(admitted.key(), admitted.submit(), now), isHome ? Wiring.FLOW : Wiring.sinkName(Topic.ACCEPTED));
+        context()
+                .forward(
+                        new Record<>(admitted.key(), admitted.submit(), now),
+                        isHome ? Wiring.FLOW : Wiring.sinkName(Topic.ACCEPTED));
     }
 }

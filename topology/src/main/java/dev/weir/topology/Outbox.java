@@ -28,7 +28,11 @@ record Outbox(ProcessorContext<Target, byte[]> context, Layout layout) implement
     /** A message always fits, because intake and the executor limit its parts and its topic was checked at start. */
     @Override
     public void send(Turn.Hop hop, @Nullable Integer partition, String key, Message message) {
-        forward(topic(hop), new Target(key.getBytes(UTF_8), partition != null ? partition : layout.partitionOf(key)), Codec.encode(message), new RecordHeaders());
+        forward(
+                topic(hop),
+                new Target(key.getBytes(UTF_8), partition != null ? partition : layout.partitionOf(key)),
+                Codec.encode(message),
+                new RecordHeaders());
     }
 
     @Override

@@ -1,8 +1,9 @@
 package dev.weir.topology;
+
 import java.time.Duration;
 import org.apache.kafka.streams.processor.PunctuationType;
-import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 
 /** A processor that asks for commits at its thread's {@link CommitPace}. A commit covers all of the thread's tasks. */
@@ -33,7 +34,11 @@ abstract class PacedProcessor<K, V, L, W> extends ContextualProcessor<K, V, L, W
 
     private void commitIfDue(boolean worked) {
         CommitPace pace = PACE.get();
-        long now = context().currentSystemTimeMs(); if (worked) { pace.worked(now); } if (pace.takeTurn(now)) {
+        long now = context().currentSystemTimeMs();
+        if (worked) {
+            pace.worked(now);
+        }
+        if (pace.takeTurn(now)) {
             context().commit();
         }
     }

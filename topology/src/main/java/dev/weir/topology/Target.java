@@ -1,7 +1,7 @@
 package dev.weir.topology;
+
 import dev.weir.client.Layout;
 import dev.weir.policy.machine.Message;
-
 import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.streams.processor.StreamPartitioner;
@@ -10,9 +10,11 @@ import org.jspecify.annotations.Nullable;
 /** Where an outgoing record goes: to {@code partition} if it is set, else to its key's. */
 @SuppressWarnings("removal") // Streams 4.4 deprecates the one method that a partitioner must implement.
 record Target(byte[] key, @Nullable Integer partition) {
-    
+
     static final StreamPartitioner<Target, byte[]> PARTITIONER = (topic, target, value, count) ->
             Optional.ofNullable(target.partition()).map(Set::of);
 
-static StreamPartitioner<String, Message> byKey(Layout layout) { return (topic, key, message, count) -> Optional.of(Set.of(layout.partitionOf(key))); }
+    static StreamPartitioner<String, Message> byKey(Layout layout) {
+        return (topic, key, message, count) -> Optional.of(Set.of(layout.partitionOf(key)));
+    }
 }

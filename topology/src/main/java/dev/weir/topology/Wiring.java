@@ -1,21 +1,17 @@
 package dev.weir.topology;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import dev.weir.policy.machine.Message;
-import dev.weir.policy.host.Codec;
-import org.apache.kafka.common.serialization.Deserializer;
-import org.apache.kafka.common.serialization.StringDeserializer;
-import org.apache.kafka.common.serialization.StringSerializer;
 
 import dev.weir.client.Cluster;
 import dev.weir.client.Layout;
 import dev.weir.client.Topic;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Headroom;
+import dev.weir.policy.host.Codec;
 import dev.weir.policy.host.Machines;
 import dev.weir.policy.machine.Machine;
+import dev.weir.policy.machine.Message;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.request.Intake;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,12 +22,16 @@ import java.util.stream.Stream;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.TimestampExtractor;
 import org.apache.kafka.streams.processor.WallclockTimestampExtractor;
 import org.apache.kafka.streams.state.Stores;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The whole topology.
@@ -44,7 +44,7 @@ import org.apache.kafka.streams.state.Stores;
  */
 public final class Wiring {
     static final String STORE = "actors";
-static final String HUB_STORE = "hubs";
+    static final String HUB_STORE = "hubs";
 
     private static final String INTAKE = "intake";
     static final String FLOW = "flow";
@@ -62,9 +62,10 @@ static final String HUB_STORE = "hubs";
     private static final TimestampExtractor ALWAYS_LAST = new WallclockTimestampExtractor();
 
     /** A record that Weir did not write reads as null. */
-private static final Deserializer<@Nullable Message> MESSAGES = (topic, bytes) -> Codec.isMarked(bytes) ? Codec.decode(bytes, Message.class) : null;
+    private static final Deserializer<@Nullable Message> MESSAGES =
+            (topic, bytes) -> Codec.isMarked(bytes) ? Codec.decode(bytes, Message.class) : null;
 
-private final Topology topology = new Topology();
+    private final Topology topology = new Topology();
     private final Cluster cluster;
 
     private Wiring(Cluster cluster) {
@@ -78,18 +79,24 @@ private final Topology topology = new Topology();
     }
 
     /** The sub-topology that is added first has the number 0, which names its state on disk. */
-private void flow(Config config, Layout layout, Supplier<RandomGenerator> randomness) {
- List<String> parents = new ArrayList<>();
- for (Topic topic : FLOW_INPUTS) {
-   parents.add(source(topic, topic == Topic.ACCEPTED ? ALWAYS_LAST : AS_WRITTEN, new StringDeserializer(), MESSAGES));
- }
- intake(config, layout);
- if (layout.hasRoomForIntake()) { parents.add(INTAKE); }
+    private void flow(Config config, Layout layout, Supplier<RandomGenerator> randomness) {
+        List<String> parents = new ArrayList<>();
+        for (Topic topic : FLOW_INPUTS) {
+            parents.add(source(
+                    topic, topic == Topic.ACCEPTED ? ALWAYS_LAST : AS_WRITTEN, new StringDeserializer(), MESSAGES));
+        }
+        intake(config, layout);
+        if (layout.hasRoomForIntake()) {
+            parents.add(INTAKE);
+        }
 
-Set<HostProcessor> running = ConcurrentHashMap.newKeySet();
+        Set<HostProcessor> running = ConcurrentHashMap.newKeySet();
         long bytesPerModel = Headroom.ofThisProcess().payloadBytesPerModel();
         List<Machine<?, ?>> machines = Machines.of(config, () -> bytesPerModel / running.size());
-        topology.addProcessor(FLOW, () -> new HostProcessor(machines, running, layout, randomness.get()), parents.toArray(String[]::new));
+        topology.addProcessor(
+                FLOW,
+                () -> new HostProcessor(machines, running, layout, randomness.get()),
+                parents.toArray(String[]::new));
         topology.addStateStore(
                 Stores.keyValueStoreBuilder(
                                 Stores.persistentKeyValueStore(STORE), Serdes.ByteArray(), Serdes.ByteArray())
@@ -99,26 +106,39 @@ Set<HostProcessor> running = ConcurrentHashMap.newKeySet();
                                 TopicConfig.SEGMENT_BYTES_CONFIG,
                                         String.valueOf(Math.max(64 << 20, 2 * cluster.recordBytes())))),
                 FLOW);
-        topology.addStateStore(Stores.keyValueStoreBuilder(Stores.inMemoryKeyValueStore(HUB_STORE), Serdes.ByteArray(), Serdes.ByteArray())
- .withCachingEnabled().withLoggingEnabled(Map.of(TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(8 << 20))), FLOW);
-Stream.of(Turn.Hop.values()).forEach(hop -> sink(Outbox.topic(hop), FLOW));
+        topology.addStateStore(
+                Stores.keyValueStoreBuilder(
+                                Stores.inMemoryKeyValueStore(HUB_STORE), Serdes.ByteArray(), Serdes.ByteArray())
+                        .withCachingEnabled()
+                        .withLoggingEnabled(Map.of(TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(8 << 20))),
+                FLOW);
+        Stream.of(Turn.Hop.values()).forEach(hop -> sink(Outbox.topic(hop), FLOW));
         Stream.of(Turn.Outlet.values()).forEach(outlet -> sink(Outbox.topic(outlet), FLOW));
     }
 
     /** Intake always repartitions, because no producer's choice of partition can be trusted. */
     private void intake(Config config, Layout layout) {
- var bytes = new ByteArrayDeserializer();
- topology.addProcessor(INTAKE, () -> new IntakeProcessor(new Intake(config), layout), source(Topic.REQUESTS, IntakeProcessor.AFTER_ALL_ELSE, bytes, bytes));
- topology.<String, Message>addSink(sinkName(Topic.ACCEPTED), cluster.name(Topic.ACCEPTED), new StringSerializer(), (topic, message) -> Codec.encode(message), Target.byKey(layout), INTAKE);
-}
+        var bytes = new ByteArrayDeserializer();
+        topology.addProcessor(
+                INTAKE,
+                () -> new IntakeProcessor(new Intake(config), layout),
+                source(Topic.REQUESTS, IntakeProcessor.AFTER_ALL_ELSE, bytes, bytes));
+        topology.<String, Message>addSink(
+                sinkName(Topic.ACCEPTED),
+                cluster.name(Topic.ACCEPTED),
+                new StringSerializer(),
+                (topic, message) -> Codec.encode(message),
+                Target.byKey(layout),
+                INTAKE);
+    }
 
-private String source(Topic topic, TimestampExtractor order, Deserializer<?> keys, Deserializer<?> values) {
- String name = "from-" + topic.label();
- topology.addSource(AutoOffsetReset.earliest(), name, order, keys, values, cluster.name(topic));
- return name;
-}
+    private String source(Topic topic, TimestampExtractor order, Deserializer<?> keys, Deserializer<?> values) {
+        String name = "from-" + topic.label();
+        topology.addSource(AutoOffsetReset.earliest(), name, order, keys, values, cluster.name(topic));
+        return name;
+    }
 
-private void sink(Topic topic, String parent) {
+    private void sink(Topic topic, String parent) {
         topology.<Target, byte[]>addSink(
                 sinkName(topic),
                 cluster.name(topic),

@@ -1,6 +1,8 @@
 package dev.weir.topology;
-import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
 
 class CommitPaceTest {
     private final CommitPace pace = new CommitPace();
@@ -27,17 +29,19 @@ class CommitPaceTest {
         assertThat(commitsInASecond(100)).isEqualTo(100);
     }
 
-    @Test void slowCommitsDoNotKeepABacklogToOneRecordEach() {
- int records = 0;
- for (long end = now + 2_000; now < end; records++) {
-   pace.worked(++now);
-   now += pace.takeTurn(now) ? 30 : 0;
- }
+    @Test
+    void slowCommitsDoNotKeepABacklogToOneRecordEach() {
+        int records = 0;
+        for (long end = now + 2_000; now < end; records++) {
+            pace.worked(++now);
+            now += pace.takeTurn(now) ? 30 : 0;
+        }
 
- assertThat(records).isGreaterThan(1_300);
-}
+        assertThat(records).isGreaterThan(1_300);
+    }
 
-@Test void aClockThatIsSetBackDelaysNoCommit() {
+    @Test
+    void aClockThatIsSetBackDelaysNoCommit() {
         commitsInASecond(100);
         now -= 60_000;
 

@@ -1,5 +1,4 @@
 package dev.weir.topology;
-import dev.weir.model.Result;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +9,7 @@ import dev.weir.client.Topic;
 import dev.weir.model.DeadLetter;
 import dev.weir.model.Json;
 import dev.weir.model.Outcome;
+import dev.weir.model.Result;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Limits;
 import dev.weir.policy.config.load.ConfigException;
@@ -115,15 +115,18 @@ class WiringTest {
         });
     }
 
-    @Test void aRequestThatIsOnItsIdsPartitionTakesNoHop() {
- produce(Topic.REQUESTS, request(null, "{\"input\": \"hi\"}"));
- answerTheAttempt(Outcome.SUCCESS, "fine");
+    @Test
+    void aRequestThatIsOnItsIdsPartitionTakesNoHop() {
+        produce(Topic.REQUESTS, request(null, "{\"input\": \"hi\"}"));
+        answerTheAttempt(Outcome.SUCCESS, "fine");
 
- assertThat(read(Topic.ACCEPTED)).isEmpty();
- assertThat(Json.read(read(Topic.RESULTS).get(0).value(), Result.class).requestId()).isEqualTo("weir.requests-0-0-0");
-}
+        assertThat(read(Topic.ACCEPTED)).isEmpty();
+        assertThat(Json.read(read(Topic.RESULTS).get(0).value(), Result.class).requestId())
+                .isEqualTo("weir.requests-0-0-0");
+    }
 
-@Test void aRetryGoesThroughItsTopicAndWaitsForThePunctuator() {
+    @Test
+    void aRetryGoesThroughItsTopicAndWaitsForThePunctuator() {
         produce(Topic.REQUESTS, request(null, "{\"request_id\": \"a\", \"input\": \"hi\"}"));
         answerTheAttempt(Outcome.PROVIDER_ERROR, null);
         driver.advanceWallClockTime(Duration.ofSeconds(1));

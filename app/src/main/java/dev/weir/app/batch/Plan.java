@@ -1,5 +1,4 @@
 package dev.weir.app.batch;
-import dev.weir.model.RequestKey;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -10,6 +9,7 @@ import dev.weir.app.input.Row;
 import dev.weir.app.input.RowReader;
 import dev.weir.app.runtime.DataDir;
 import dev.weir.model.FailureReason;
+import dev.weir.model.RequestKey;
 import dev.weir.model.Result;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.machine.Rows;

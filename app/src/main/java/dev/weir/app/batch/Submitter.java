@@ -1,15 +1,15 @@
 package dev.weir.app.batch;
-import dev.weir.app.runtime.Connection;
-import dev.weir.client.Layout;
-import dev.weir.model.RequestKey;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.app.CannotRun;
+import dev.weir.app.runtime.Connection;
 import dev.weir.client.Cluster;
+import dev.weir.client.Layout;
 import dev.weir.client.Topic;
 import dev.weir.model.FailureReason;
+import dev.weir.model.RequestKey;
 import dev.weir.model.Result;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Task;
@@ -31,7 +31,7 @@ final class Submitter implements AutoCloseable {
     private final Plan plan;
     private final Journal journal;
     private final Cluster cluster;
-private final Layout layout;
+    private final Layout layout;
     private final CompletableFuture<CannotRun> failure;
     private final Producer<byte[], byte[]> producer;
 
@@ -43,7 +43,7 @@ private final Layout layout;
         this.plan = plan;
         this.journal = journal;
         this.cluster = connection.cluster();
-this.layout = connection.layout();
+        this.layout = connection.layout();
         this.failure = failure;
         this.producer = cluster.producer(Map.of());
     }
@@ -106,7 +106,8 @@ this.layout = connection.layout();
         var cancel =
                 new RunMessage.Command(UUID.randomUUID().toString(), RunMessage.Action.CANCEL, "weir run", null, null);
         String key = RequestKey.of(pending.tenantId(), pending.key());
-        send(new ProducerRecord<>(cluster.name(Topic.COMMANDS), layout.partitionOf(key), key.getBytes(UTF_8), Codec.encode(cancel)));
+        send(new ProducerRecord<>(
+                cluster.name(Topic.COMMANDS), layout.partitionOf(key), key.getBytes(UTF_8), Codec.encode(cancel)));
     }
 
     private void send(ProducerRecord<byte[], byte[]> record) {

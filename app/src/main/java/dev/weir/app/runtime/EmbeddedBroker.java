@@ -1,4 +1,5 @@
 package dev.weir.app.runtime;
+import java.util.Locale;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,6 +16,7 @@ import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.common.utils.internals.Exit;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
 
@@ -45,6 +47,7 @@ public final class EmbeddedBroker implements AutoCloseable {
                             + "). Set kafka.embedded_port, or kafka.bootstrap_servers to use a broker that is running.",
                     e);
         }
+        Exit.setHaltProcedure((status, message) -> halt(logDir));
         try {
             formatOnce(logDir);
             var server =
@@ -64,6 +67,17 @@ public final class EmbeddedBroker implements AutoCloseable {
     public void close() {
         server.shutdown();
         server.awaitShutdown();
+    }
+
+    /** A broker that cannot write ends the whole process, and would do so without a word. */
+    private static void halt(Path logDir) {
+        System.err.printf(
+                Locale.ROOT,
+                "%nThe embedded broker had to stop. Its folder %s has %,d MB of space left; weir.log may say more. "
+                        + "Weir goes on from where it was when it is started again.%n",
+                logDir,
+                logDir.toFile().getUsableSpace() >> 20);
+        Runtime.getRuntime().halt(2);
     }
 
     private static ServerSocket bind(int port) throws IOException {
@@ -110,8 +124,8 @@ public final class EmbeddedBroker implements AutoCloseable {
                 Map.entry("group.initial.rebalance.delay.ms", "0"),
                 Map.entry("group.coordinator.append.linger.ms", "0"),
                 // A transaction that follows the last at once waits this long for its markers.
-Map.entry("add.partitions.to.txn.retry.backoff.ms", "1"),
-Map.entry("controlled.shutdown.enable", "false"),
+                Map.entry("add.partitions.to.txn.retry.backoff.ms", "1"),
+                Map.entry("controlled.shutdown.enable", "false"),
                 // After a restart, the broker is refused until its former self's session has ended.
                 Map.entry("broker.heartbeat.interval.ms", "250"),
                 Map.entry("broker.session.timeout.ms", "3000"),

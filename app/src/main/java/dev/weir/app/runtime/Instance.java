@@ -40,8 +40,13 @@ public final class Instance implements AutoCloseable {
             Jobs jobs = closer.add(new Jobs(config, vertx, Clock.systemUTC()));
             closer.add(new Trimmer(cluster, connection.admin(), applicationId));
             // The executor closes first, so that the flow is there for the outcomes of the last calls.
-            this.flow =
-                    closer.add(new Flow(config, cluster, connection.layout(), () -> connection.provideTopics(config.kafka()), dataDir.resolve("state"), instanceId));
+            this.flow = closer.add(new Flow(
+                    config,
+                    cluster,
+                    connection.layout(),
+                    () -> connection.provideTopics(config.kafka()),
+                    dataDir.resolve("state"),
+                    instanceId));
             this.executor = closer.add(new JobExecutor(cluster, applicationId, instanceId, alone, jobs));
         } catch (RuntimeException e) {
             closer.close();

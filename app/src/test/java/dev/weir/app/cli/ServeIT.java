@@ -127,23 +127,27 @@ class ServeIT {
         }
     }
 
-    @Test void theRequestsTopicCanGrowPastThePipelineWhileItRunsAndRepeatsAreStillKnown() throws Exception {
- Path config = folder.resolve("weir.yaml");
- Files.writeString(config, Files.readString(config).replaceFirst("kafka: \\{", "$0properties: {metadata.max.age.ms: 500}, "));
- try (WeirProcess weir = serve("a")) {
-  topics.request(requests(20), 4);
-  topics.results(20);
+    @Test
+    void theRequestsTopicCanGrowPastThePipelineWhileItRunsAndRepeatsAreStillKnown() throws Exception {
+        Path config = folder.resolve("weir.yaml");
+        Files.writeString(
+                config,
+                Files.readString(config).replaceFirst("kafka: \\{", "$0properties: {metadata.max.age.ms: 500}, "));
+        try (WeirProcess weir = serve("a")) {
+            topics.request(requests(20), 4);
+            topics.results(20);
 
-  topics.growRequestsTo(7);
-  topics.request(requests(60), 7);
+            topics.growRequestsTo(7);
+            topics.request(requests(60), 7);
 
-  assertThat(topics.results(60)).extracting(Result::requestId).doesNotHaveDuplicates();
-  assertThat(weir.stop()).isZero();
-  assertThat(simulator.callCount()).isEqualTo(60);
- }
-}
+            assertThat(topics.results(60)).extracting(Result::requestId).doesNotHaveDuplicates();
+            assertThat(weir.stop()).isZero();
+            assertThat(simulator.callCount()).isEqualTo(60);
+        }
+    }
 
-@Test void aRollingRestartRepeatsNoCall() throws Exception {
+    @Test
+    void aRollingRestartRepeatsNoCall() throws Exception {
         simulator.script(Scenario.HEALTHY.withLatency(Duration.ofSeconds(15)).script());
         try (WeirProcess old = serve("a")) {
             topics.request(requests(20));

@@ -31,7 +31,6 @@ record Entrant(Engine engine, int concurrency) {
         }
     }
 
-    
     static List<Entrant> of(Measure measure) {
         Entrant weir = Engine.WEIR.at(0);
         Entrant dbos = Engine.DBOS.at(16);
@@ -56,6 +55,11 @@ record Entrant(Engine engine, int concurrency) {
                         temporal,
                         Engine.LOCAL_ACTIVITY.at(16));
         };
+    }
+
+    /** Under full load, the compiler needs over a minute of the two cores for Weir's code, and seconds for a peer's. */
+    int warmUps(Measure measure) {
+        return engine == Engine.WEIR && measure != Measure.LATENCY ? 3 : 1;
     }
 
     Contender contender() {

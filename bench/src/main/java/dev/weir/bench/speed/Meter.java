@@ -11,11 +11,11 @@ final class Meter {
     private static final int WARMING_BACKLOG = 1_000;
 
     /** A window that beats the one before it by this much counts as more warm-up, and another follows. */
-private static final double CLIMBING = 1.03;
+    private static final double CLIMBING = 1.03;
 
-private static final int MOST_WINDOWS = 8;
+    private static final int MOST_WINDOWS = 8;
 
-private record Reading(long nanos, long answered, Duration cpu) {
+    private record Reading(long nanos, long answered, Duration cpu) {
         double perSecondSince(Reading start) {
             return (answered - start.answered) * 1e9 / (nanos - start.nanos);
         }
@@ -45,16 +45,18 @@ private record Reading(long nanos, long answered, Duration cpu) {
 
     private Figures sustain(int outstanding, Duration warmUp, Duration window) {
         traffic.saturate(outstanding, warmUp);
-Figures before = window(outstanding, window);
-Figures figures = window(outstanding, window);
-for (int windows = 2; windows < MOST_WINDOWS && figures.perSecond() > CLIMBING * before.perSecond(); windows++) {
- before = figures;
- figures = window(outstanding, window);
-}
-return figures;
-}
+        Figures before = window(outstanding, window);
+        Figures figures = window(outstanding, window);
+        for (int windows = 2;
+                windows < MOST_WINDOWS && figures.perSecond() > CLIMBING * before.perSecond();
+                windows++) {
+            before = figures;
+            figures = window(outstanding, window);
+        }
+        return figures;
+    }
 
-private Figures window(int outstanding, Duration length) {
+    private Figures window(int outstanding, Duration length) {
         Reading start = read();
         traffic.saturate(outstanding, length.dividedBy(2));
         Reading middle = read();
@@ -69,13 +71,13 @@ private Figures window(int outstanding, Duration length) {
 
     private Figures latency() {
         int backlog = Math.min(saturatedAt, WARMING_BACKLOG);
-Duration half = trial.warmUp().dividedBy(2);
-traffic.saturate(backlog, half);
-double capacity = window(backlog, half).perSecond();
+        Duration half = trial.warmUp().dividedBy(2);
+        traffic.saturate(backlog, half);
+        double capacity = window(backlog, half).perSecond();
         traffic.drain();
         int rate = latencyRate(capacity);
         // A light load takes other paths through the code, which must be compiled too.
-traffic.pace(rate, trial.warmUp());
+        traffic.pace(rate, trial.warmUp());
 
         Reading start = read();
         List<Duration> times = traffic.pace(rate, trial.window());

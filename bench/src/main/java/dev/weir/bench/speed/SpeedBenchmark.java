@@ -18,7 +18,8 @@ public final class SpeedBenchmark {
                 .distinct()
                 .flatMap(measure -> Entrant.of(measure).stream()
                         .filter(entrant -> contenders.contains(entrant.contender()))
-                        .map(entrant -> new Trial(measure, entrant, warmUp, window)))
+                        .map(entrant ->
+                                new Trial(measure, entrant, warmUp.multipliedBy(entrant.warmUps(measure)), window)))
                 .toList();
     }
 
@@ -39,9 +40,9 @@ public final class SpeedBenchmark {
     /** Runs one trial at a time, and tells {@code progress} the figures of each as it ends. */
     public SpeedReport run(Path jar, Consumer<String> progress) throws IOException {
         // The broker and the simulator run in this process, and would be compiled at the first contender's expense.
-progress.accept("Warming up the broker and the simulator.");
-var unused = Arena.run(trials.get(0), jar);
-List<Score> scores = new ArrayList<>();
+        progress.accept("Warming up the broker and the simulator.");
+        var unused = Arena.run(trials.get(0), jar);
+        List<Score> scores = new ArrayList<>();
         for (Trial trial : trials) {
             var score = new Score(trial, Arena.run(trial, jar));
             scores.add(score);

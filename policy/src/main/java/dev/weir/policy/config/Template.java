@@ -109,7 +109,12 @@ public final class Template {
      * @throws InvalidRequest if a field is missing or null
      */
     public String render(JsonText input) throws InvalidRequest {
-        List<String> parts = new ArrayList<>(List.of(texts.get(0))); for (int i = 0; i < placeholders.size(); i++) { parts.add(placeholders.get(i).valueIn(input)); parts.add(texts.get(i + 1)); } return String.join("", parts);
+        List<String> parts = new ArrayList<>(List.of(texts.get(0)));
+        for (int i = 0; i < placeholders.size(); i++) {
+            parts.add(placeholders.get(i).valueIn(input));
+            parts.add(texts.get(i + 1));
+        }
+        return String.join("", parts);
     }
 
     @Override

@@ -6,8 +6,6 @@ import dev.weir.policy.config.Config;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.DeskMessage;
-import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +24,13 @@ public final class DeskMachine implements Machine<Desk, DeskMessage> {
         this.maxBytesOut = maxBytesOut;
     }
 
-    @Override public boolean isHub() { return true; }
+    @Override
+    public boolean isHub() {
+        return true;
+    }
 
-@Override public char tag() {
+    @Override
+    public char tag() {
         return 'd';
     }
 
@@ -57,9 +59,12 @@ public final class DeskMachine implements Machine<Desk, DeskMessage> {
         return clerk(desk, turn).woken();
     }
 
-    @Override public Desk restarted(Desk desk, Turn turn) { return clerk(desk, turn).restarted(); }
+    @Override
+    public Desk restarted(Desk desk, Turn turn) {
+        return clerk(desk, turn).restarted();
+    }
 
-private Clerk clerk(Desk desk, Turn turn) {
+    private Clerk clerk(Desk desk, Turn turn) {
         return new Clerk(desk, turn, chains, maxBytesOut.getAsLong());
     }
 }

@@ -26,9 +26,13 @@ public final class GateMachine implements Machine<Gate, GateMessage> {
         this.config = config;
     }
 
-    @Override public boolean isHub() { return true; }
+    @Override
+    public boolean isHub() {
+        return true;
+    }
 
-@Override public char tag() {
+    @Override
+    public char tag() {
         return 'g';
     }
 

@@ -169,7 +169,8 @@ final class Round {
         // They are also earned by use, so that a cold start is paced.
         double earned = Math.min(perSecond * seconds, 1 + gate.demand().started() / seats.size());
         int target = (int) Math.min(
-                Math.max(earned, Math.min(1, perSecond)), rules.concurrency(seats.size()) / (isFree() ? 2.0 : 4.0) / seats.size());
+                Math.max(earned, Math.min(1, perSecond)),
+                rules.concurrency(seats.size()) / (isFree() ? 2.0 : 4.0) / seats.size());
         return seat.spare() > target / 2 ? 0 : Math.max(0, Math.min(room, target - seat.spare()));
     }
 

@@ -10,7 +10,7 @@ record Address(char tag, String key) {
     private static final byte STATE = 's';
     private static final byte ROW = 'r';
 
-static final byte[] FIRST_STATE = {STATE};
+    static final byte[] FIRST_STATE = {STATE};
 
     byte[] stateKey() {
         byte[] name = key.getBytes(UTF_8);

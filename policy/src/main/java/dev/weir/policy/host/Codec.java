@@ -50,7 +50,7 @@ public final class Codec {
     private static final class Sink extends OutputStream {
         private static final ThreadLocal<byte[]> SCRATCH = ThreadLocal.withInitial(() -> new byte[32 << 10]);
 
-private byte[] bytes = SCRATCH.get();
+        private byte[] bytes = SCRATCH.get();
         private int size;
 
         @Override

@@ -1,5 +1,4 @@
 package dev.weir.policy.host;
-import java.util.HashMap;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +10,7 @@ import dev.weir.policy.machine.Stored;
 import dev.weir.policy.machine.Turn;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +30,7 @@ public final class Host {
     private final int partition;
     private final Store store;
     private final Store hubStore;
-private final Post post;
+    private final Post post;
     private final RandomGenerator random;
     private final Timers timers;
 
@@ -38,14 +38,21 @@ private final Post post;
     private final Map<Address, Actor<?, ?>> touched = new LinkedHashMap<>();
 
     private final Map<Address, Actor<?, ?>> hubs = new HashMap<>();
-private final Deque<Letter> letters = new ArrayDeque<>();
+    private final Deque<Letter> letters = new ArrayDeque<>();
     private long now;
     private boolean started;
 
     private record Letter(String key, Message message) {}
 
     /** {@code hubStore} takes the states of hubs, and {@code store} all else. */
-public Host(List<Machine<?, ?>> machines, int partition, Store store, Store hubStore, Post post, RandomGenerator random) { this.hubStore = hubStore;
+    public Host(
+            List<Machine<?, ?>> machines,
+            int partition,
+            Store store,
+            Store hubStore,
+            Post post,
+            RandomGenerator random) {
+        this.hubStore = hubStore;
         this.machines = machines;
         this.partition = partition;
         this.store = store;
@@ -78,7 +85,8 @@ public Host(List<Machine<?, ?>> machines, int partition, Store store, Store hubS
         if (!started) {
             started = true;
             hubStore.range(Address.FIRST_STATE, Address.pastAllThatStartWith(Address.FIRST_STATE), Integer.MAX_VALUE)
-.forEach(state -> actor(Address.ofStateKey(state.getKey(), 0)).restart());
+                    .forEach(state ->
+                            actor(Address.ofStateKey(state.getKey(), 0)).restart());
             settle();
         }
     }
@@ -97,14 +105,18 @@ public Host(List<Machine<?, ?>> machines, int partition, Store store, Store hubS
         }
     }
 
-    private Actor<?, ?> actor(Address address) { return touched.computeIfAbsent(address, this::load); }
+    private Actor<?, ?> actor(Address address) {
+        return touched.computeIfAbsent(address, this::load);
+    }
 
-private Actor<?, ?> load(Address address) {
- Machine<?, ?> machine = machine(candidate -> candidate.tag() == address.tag());
- return machine.isHub() ? hubs.computeIfAbsent(address, absent -> new Actor<>(machine, address, hubStore)) : new Actor<>(machine, address, store);
-}
+    private Actor<?, ?> load(Address address) {
+        Machine<?, ?> machine = machine(candidate -> candidate.tag() == address.tag());
+        return machine.isHub()
+                ? hubs.computeIfAbsent(address, absent -> new Actor<>(machine, address, hubStore))
+                : new Actor<>(machine, address, store);
+    }
 
-private Machine<?, ?> machine(Predicate<Machine<?, ?>> wanted) {
+    private Machine<?, ?> machine(Predicate<Machine<?, ?>> wanted) {
         for (Machine<?, ?> machine : machines) {
             if (wanted.test(machine)) {
                 return machine;
@@ -117,16 +129,18 @@ private Machine<?, ?> machine(Predicate<Machine<?, ?>> wanted) {
         private final Machine<S, M> machine;
         private final Address address;
         private final Store home;
-private @Nullable S saved;
+        private @Nullable S saved;
         private @Nullable S state;
 
         /** The due time for which a timer is known to be set. */
         private long armed;
 
-        Actor(Machine<S, M> machine, Address address, Store home) { this.home = home;
+        Actor(Machine<S, M> machine, Address address, Store home) {
+            this.home = home;
             this.machine = machine;
             this.address = address;
-            byte[] bytes = home.get(address.stateKey()); this.saved = bytes == null ? null : Codec.decode(bytes, machine.stateType());
+            byte[] bytes = home.get(address.stateKey());
+            this.saved = bytes == null ? null : Codec.decode(bytes, machine.stateType());
             this.state = saved;
             this.armed = dueAt();
         }
@@ -135,7 +149,9 @@ private @Nullable S saved;
             state = machine.receive(state, machine.messageType().cast(message), this);
         }
 
-        void restart() { state = machine.restarted(requireNonNull(state), this); }
+        void restart() {
+            state = machine.restarted(requireNonNull(state), this);
+        }
 
         void wake() {
             if (state != null && dueAt() <= now) {
@@ -145,11 +161,15 @@ private @Nullable S saved;
         }
 
         void save() {
-            if (state != saved) { home.put(address.stateKey(), state == null ? null : Codec.encode(state)); saved = state;
+            if (state != saved) {
+                home.put(address.stateKey(), state == null ? null : Codec.encode(state));
+                saved = state;
             }
             long dueAt = dueAt();
             if (dueAt != Machine.NEVER && dueAt != armed) {
-                timers.set(address, dueAt, now); } armed = dueAt;
+                timers.set(address, dueAt, now);
+            }
+            armed = dueAt;
         }
 
         private long dueAt() {

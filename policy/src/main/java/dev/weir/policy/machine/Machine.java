@@ -1,7 +1,5 @@
 package dev.weir.policy.machine;
 
-import java.util.Optional;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,11 +29,15 @@ public interface Machine<S extends Stored, M extends Message> {
     S wake(S state, Turn turn);
 
     /**
- * Whether its actors are few, and nearly every request passes through one. Their states then stay on the heap, and are
- * written once for each commit.
- */
-default boolean isHub() { return false; }
+     * Whether its actors are few, and nearly every request passes through one. Their states then stay on the heap, and are
+     * written once for each commit.
+     */
+    default boolean isHub() {
+        return false;
+    }
 
-/** A hub's turn when its host starts, perhaps under a new configuration. */
-default S restarted(S state, Turn turn) { return state; } 
+    /** A hub's turn when its host starts, perhaps under a new configuration. */
+    default S restarted(S state, Turn turn) {
+        return state;
+    }
 }

@@ -1,5 +1,4 @@
 package dev.weir.policy.request;
-import dev.weir.model.RequestKey;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -11,6 +10,7 @@ import com.google.common.hash.Hashing;
 import dev.weir.model.FailureReason;
 import dev.weir.model.Json;
 import dev.weir.model.Priority;
+import dev.weir.model.RequestKey;
 import dev.weir.model.RiskLevel;
 import dev.weir.policy.check.Haste;
 import dev.weir.policy.config.Config;
@@ -94,7 +94,8 @@ public final class Intake {
         boolean carried = bytes != null && bytes.length <= 2L * config.limits().maxBytes();
         var payload = new Payload(carried ? bytes : null, fields.json("metadata"));
         String identity = header(origin, IDENTITY_HEADER).orElse(terms.requestId());
-        return new Admitted(RequestKey.of(terms.tenantId(), identity),
+        return new Admitted(
+                RequestKey.of(terms.tenantId(), identity),
                 new Submit(terms, kept, payload, reading.map(Reading::refusal).orElse(null), reading.isEmpty(), now));
     }
 

@@ -1,16 +1,15 @@
 package dev.weir.policy.run;
-import dev.weir.model.RequestKey;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.hash.Hashing;
+import dev.weir.model.RequestKey;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Task;
 import dev.weir.policy.protocol.Origin;
 import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.protocol.Terms;
-import dev.weir.policy.request.Intake;
 import java.util.UUID;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;

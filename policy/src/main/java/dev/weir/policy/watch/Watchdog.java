@@ -21,9 +21,13 @@ import org.jspecify.annotations.Nullable;
  * skew delay both alike, so none of them looks like a death.
  */
 public final class Watchdog implements Machine<Watch, WatchMessage> {
-    @Override public boolean isHub() { return true; }
+    @Override
+    public boolean isHub() {
+        return true;
+    }
 
-@Override public char tag() {
+    @Override
+    public char tag() {
         return 'w';
     }
 

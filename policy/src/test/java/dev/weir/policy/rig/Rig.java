@@ -1,5 +1,4 @@
 package dev.weir.policy.rig;
-import java.util.stream.Stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -48,6 +47,7 @@ import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The whole flow with no Kafka and no network: real machines, stores and checks on a fake clock. */
 public final class Rig {
@@ -66,7 +66,7 @@ public final class Rig {
 
     private final List<MemoryStore> stores = new ArrayList<>();
     private final List<MemoryStore> hubStores = new ArrayList<>();
-private final List<Host> hosts = new ArrayList<>();
+    private final List<Host> hosts = new ArrayList<>();
     private final PriorityQueue<Pending> agenda =
             new PriorityQueue<>(Comparator.comparingLong(Pending::at).thenComparingLong(Pending::order));
 
@@ -87,7 +87,10 @@ private final List<Host> hosts = new ArrayList<>();
     }
 
     public Rig(String yaml, int partitions) {
-        IntStream.range(0, partitions).forEach(partition -> { stores.add(new MemoryStore()); hubStores.add(new MemoryStore()); });
+        IntStream.range(0, partitions).forEach(partition -> {
+            stores.add(new MemoryStore());
+            hubStores.add(new MemoryStore());
+        });
         restart(yaml);
     }
 
@@ -109,8 +112,14 @@ private final List<Host> hosts = new ArrayList<>();
         hosts.clear();
         for (int partition = 0; partition < stores.size(); partition++) {
             hosts.add(new Host(
-                    Machines.of(config, () -> bytesPerDesk), partition, stores.get(partition), hubStores.get(partition), new Wires(), random)); }
-at(Duration.ZERO, () -> hosts.forEach(host -> host.wakeSome(now)));
+                    Machines.of(config, () -> bytesPerDesk),
+                    partition,
+                    stores.get(partition),
+                    hubStores.get(partition),
+                    new Wires(),
+                    random));
+        }
+        at(Duration.ZERO, () -> hosts.forEach(host -> host.wakeSome(now)));
     }
 
     /** The replies in order. The last is repeated. */
@@ -199,12 +208,15 @@ at(Duration.ZERO, () -> hosts.forEach(host -> host.wakeSome(now)));
 
     /** How many states ({@code 's'}) or rows ({@code 'r'}) the machine with this tag holds. */
     public long stored(char kind, char tag) {
-        return Stream.concat(stores.stream(), hubStores.stream()).mapToLong(store -> store.count(kind, tag)).sum();
+        return Stream.concat(stores.stream(), hubStores.stream())
+                .mapToLong(store -> store.count(kind, tag))
+                .sum();
     }
 
     /** Every state that the machine with this tag holds. */
     public <S extends Stored> List<S> states(char tag, Class<S> type) {
-        return Stream.concat(stores.stream(), hubStores.stream()).flatMap(store -> store.entries.entrySet().stream())
+        return Stream.concat(stores.stream(), hubStores.stream())
+                .flatMap(store -> store.entries.entrySet().stream())
                 .filter(entry -> entry.getKey()[0] == 's' && entry.getKey()[1] == tag)
                 .map(entry -> Codec.decode(entry.getValue(), type))
                 .toList();

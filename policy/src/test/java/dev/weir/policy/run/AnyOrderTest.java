@@ -1,11 +1,11 @@
 package dev.weir.policy.run;
-import dev.weir.model.RequestKey;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.model.Attempt;
 import dev.weir.model.JsonText;
 import dev.weir.model.Outcome;
+import dev.weir.model.RequestKey;
 import dev.weir.model.Result;
 import dev.weir.model.Result.Status;
 import dev.weir.policy.conversation.Usage;
@@ -17,7 +17,6 @@ import dev.weir.policy.money.Money;
 import dev.weir.policy.protocol.GateMessage;
 import dev.weir.policy.protocol.Purpose;
 import dev.weir.policy.protocol.RunMessage;
-import dev.weir.policy.request.Intake;
 import dev.weir.policy.rig.Rig;
 import dev.weir.policy.rig.Says;
 import dev.weir.policy.rig.Sent;

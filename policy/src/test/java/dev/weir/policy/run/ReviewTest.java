@@ -1,5 +1,4 @@
 package dev.weir.policy.run;
-import dev.weir.model.RequestKey;
 
 import static dev.weir.policy.rig.Says.answer;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,11 +7,11 @@ import dev.weir.model.Event;
 import dev.weir.model.FailureReason;
 import dev.weir.model.JsonText;
 import dev.weir.model.Outcome;
+import dev.weir.model.RequestKey;
 import dev.weir.model.Result;
 import dev.weir.model.Result.Status;
 import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.protocol.RunMessage.Action;
-import dev.weir.policy.request.Intake;
 import dev.weir.policy.rig.Rig;
 import dev.weir.policy.rig.Says;
 import java.time.Duration;

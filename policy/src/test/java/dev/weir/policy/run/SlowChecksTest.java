@@ -1,14 +1,13 @@
 package dev.weir.policy.run;
-import dev.weir.model.RequestKey;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.model.FailureReason;
+import dev.weir.model.RequestKey;
 import dev.weir.model.Result;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.AttemptId;
 import dev.weir.policy.protocol.RunMessage;
-import dev.weir.policy.request.Intake;
 import dev.weir.policy.rig.Rig;
 import dev.weir.policy.rig.Says;
 import java.time.Duration;
