@@ -75,12 +75,19 @@ public final class Flow implements AutoCloseable {
     private KafkaStreams wire(Layout layout) {
         KafkaStreams wired = build.apply(layout);
         var ending = new CompletableFuture<Throwable>();
-        var unused = ending.thenAcceptAsync(fault -> rewireOrFail(layout, fault));
+        var unused = ending.thenAcceptAsync(fault -> {
+            if (!rewire(wired, layout)) {
+                failure.complete(fault);
+            }
+        });
+
         wired.setUncaughtExceptionHandler(fault -> respondTo(fault, ending));
         wired.setGlobalStateRestoreListener(new RestoreLog());
         wired.setStateListener((state, before) -> {
             if (state == KafkaStreams.State.RUNNING) {
                 ready.complete(null);
+            } else if (state == KafkaStreams.State.REBALANCING) {
+                var unusedCheck = CompletableFuture.runAsync(() -> rewire(wired, layout));
             }
         });
         return wired;
@@ -96,22 +103,26 @@ public final class Flow implements AutoCloseable {
         return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
     }
 
-    /** Streams fails when {@code requests} outgrows the flow's partitions. Intake then needs tasks of its own. */
-    private synchronized void rewireOrFail(Layout before, Throwable fault) {
+    /**
+     * Once {@code requests} outgrows the flow's partitions, intake needs tasks of its own. Every instance sees that as a
+     * rebalance, and the group's leader as a failure. Tells whether {@code wired} has been replaced.
+     */
+    private boolean rewire(KafkaStreams wired, Layout before) {
         try {
             Layout now = before.hasRoomForIntake() ? layouts.get() : before;
-            if (!closed && now.hasRoomForIntake() != before.hasRoomForIntake()) {
-                LOG.info(
-                        "The requests topic has grown to {} partitions, so the flow starts again",
-                        now.requestPartitions());
-                stop();
-                streams = wire(now);
-                streams.start();
-                return;
+            synchronized (this) {
+                if (!closed && streams.equals(wired) && now.hasRoomForIntake() != before.hasRoomForIntake()) {
+                    LOG.info(
+                            "The requests topic has grown to {} partitions, so the flow starts again",
+                            now.requestPartitions());
+                    stop();
+                    streams = wire(now);
+                    streams.start();
+                }
             }
         } catch (RuntimeException e) {
-            fault.addSuppressed(e);
+            LOG.warn("The topics could not be looked at", e);
         }
-        failure.complete(fault);
+        return !streams.equals(wired);
     }
 }

@@ -30,6 +30,8 @@ final class FlowSettings {
         // A dead instance's partitions move on when its session ends.
         tuning.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
         tuning.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
+        // A new instance gets its partitions at the first of these after it has copied their state.
+        tuning.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
         // A partition that resumes after a pause waits for the fetch that is out.
         tuning.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100);
         // Outcomes and leases wait behind whatever has been fetched of a backlog.

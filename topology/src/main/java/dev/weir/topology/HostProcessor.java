@@ -40,6 +40,10 @@ final class HostProcessor extends PacedProcessor<String, Message, Target, byte[]
     /** Also runs when a task is revived after an abort, which discards what the old host held on the heap. */
     @Override
     public void init(ProcessorContext<Target, byte[]> context) {
+        if (context.taskId().subtopology() != 0) {
+            // Given the task of an intake that it does not have, Streams would run a second flow on the same state.
+            throw new IllegalStateException("Other instances have seen the requests topic grow past the pipeline.");
+        }
         super.init(context);
         running.add(this);
         var store = new StreamsStore(context.getStateStore(Wiring.STORE));

@@ -92,7 +92,9 @@ public final class Wiring {
 
         Set<HostProcessor> running = ConcurrentHashMap.newKeySet();
         long bytesPerModel = Headroom.ofThisProcess().payloadBytesPerModel();
-        List<Machine<?, ?>> machines = Machines.of(config, () -> bytesPerModel / running.size());
+        // Executors share the partitions out by themselves, so one may have one more than this flow.
+        List<Machine<?, ?>> machines =
+                Machines.of(config, () -> bytesPerModel / Math.min(layout.partitions(), running.size() + 1));
         topology.addProcessor(
                 FLOW,
                 () -> new HostProcessor(machines, running, layout, randomness.get()),

@@ -133,7 +133,8 @@ class ServeIT {
         Files.writeString(
                 config,
                 Files.readString(config).replaceFirst("kafka: \\{", "$0properties: {metadata.max.age.ms: 500}, "));
-        try (WeirProcess weir = serve("a")) {
+        try (WeirProcess weir = serve("a");
+                WeirProcess other = serve("b")) {
             topics.request(requests(20), 4);
             topics.results(20);
 
@@ -141,7 +142,7 @@ class ServeIT {
             topics.request(requests(60), 7);
 
             assertThat(topics.results(60)).extracting(Result::requestId).doesNotHaveDuplicates();
-            assertThat(weir.stop()).isZero();
+            assertThat(List.of(weir.stop(), other.stop())).containsOnly(0);
             assertThat(simulator.callCount()).isEqualTo(60);
         }
     }

@@ -8,6 +8,7 @@ import dev.weir.bench.harness.Wait;
 import dev.weir.bench.promise.Conduct;
 import dev.weir.bench.promise.Echo;
 import dev.weir.bench.promise.Trial;
+import dev.weir.model.FailureReason;
 import dev.weir.model.Outcome;
 import dev.weir.model.Result;
 import java.io.IOException;
@@ -54,10 +55,13 @@ public final class Chaos {
                 return List.of(Finding.of(
                         "the kills catch calls in flight",
                         lost > 0,
-                        "%,d lost; %,d of %,d requests succeeded",
+                        "%,d lost; of %,d requests, %,d succeeded and %,d met their cost cap",
                         lost,
+                        requests,
                         succeeded,
-                        requests));
+                        evidence.finals()
+                                .filter(result -> result.failureReason() == FailureReason.BUDGET_EXCEEDED)
+                                .count()));
             });
         }
     }

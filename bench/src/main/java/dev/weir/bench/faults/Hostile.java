@@ -147,7 +147,7 @@ public final class Hostile {
                 name,
                 setup,
                 Conduct.always(Response.answer(answer)),
-                40,
+                20,
                 id -> request(id, name, MANY_AS, "null"),
                 reason);
     }

@@ -38,9 +38,9 @@ public final class Recovery {
             trial.awaitCalls(STUCK, RUNNING);
             trial.play(STUCK, Conduct.INSTANT);
             if (survivor) {
-                trial.blow("Starting a second instance", () -> {
+                trial.deploy("Starting a second instance", () -> {
                     fleet.start(1);
-                    fleet.awaitBalance();
+                    fleet.awaitReady(1);
                 });
             }
             int heir = survivor ? 1 : 0;

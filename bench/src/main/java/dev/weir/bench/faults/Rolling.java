@@ -30,7 +30,7 @@ public final class Rolling {
             });
             try {
                 trial.awaitCalls(TASK, 200);
-                trial.blow("Scaling from 1 to 3, restarting each, and scaling to 1", () -> roll(trial.fleet()));
+                trial.deploy("Scaling from 1 to 3, restarting each, and scaling to 1", () -> roll(trial.fleet()));
             } finally {
                 done.set(true);
             }

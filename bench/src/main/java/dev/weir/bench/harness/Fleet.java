@@ -6,6 +6,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.weir.client.Cluster;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -92,6 +93,12 @@ public final class Fleet implements AutoCloseable {
         });
     }
 
+    /** For an instance's first start. It may own no partition yet. */
+    public void awaitReady(int instance) {
+        Wait.until(
+                "instance " + instance + " to be ready", () -> output(instance).contains("Weir is ready"));
+    }
+
     /** Throws if an instance has ended by itself. */
     public void requireAlive() {
         if (!crashes().isEmpty()) {
@@ -122,8 +129,12 @@ public final class Fleet implements AutoCloseable {
     }
 
     /** All that the instance has printed, through all its starts. */
-    public String output(int instance) throws IOException {
-        return Files.readString(outputFile(instance));
+    public String output(int instance) {
+        try {
+            return Files.readString(outputFile(instance));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public String log(int instance) throws IOException {

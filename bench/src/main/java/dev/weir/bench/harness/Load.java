@@ -51,8 +51,10 @@ public final class Load implements AutoCloseable {
             byte[] value = request.apply(id);
 
             batch.sent(index);
+            // Half are keyed by their id, and most others must be moved to its partition.
+            String key = index % 2 == 0 ? id : "other " + id;
             var unused = producer.send(
-                    new ProducerRecord<>(topic, id.getBytes(UTF_8), value),
+                    new ProducerRecord<>(topic, key.getBytes(UTF_8), value),
                     (written, fault) -> failure.compareAndSet(null, fault));
         }
         producer.flush();

@@ -4,6 +4,7 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import dev.weir.model.Outcome;
 import dev.weir.model.Result;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.LongStream;
@@ -16,6 +17,8 @@ import java.util.stream.Stream;
  * @param calls the provider's log, oldest first
  * @param bystanders when each request to the healthy model was sent and answered
  * @param excused times in which the pipeline itself was broken or flooded, so that anyone may wait
+ * @param patience how long a bystander may wait at other times
+ * @param struck whether a process died or was cut off, so that calls may be lost
  * @param outage from when the sick model's circuit had opened until the model was well
  * @param crashes instances that ended by themselves, as one does that runs out of its capped heap
  */
@@ -25,6 +28,8 @@ public record Evidence(
         List<Call> calls,
         List<Range<Long>> bystanders,
         RangeSet<Long> excused,
+        Duration patience,
+        boolean struck,
         Range<Long> outage,
         List<String> crashes) {
 

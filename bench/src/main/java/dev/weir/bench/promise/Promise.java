@@ -31,14 +31,15 @@ public enum Promise {
         }
     },
 
-    /** Every call is a listed attempt, and a good answer is asked for again only if it was lost. */
+    /** Every call is a listed attempt, and a good answer is asked for again only if a blow lost it. */
     NOTHING_PAID_TWICE("nothing is paid twice without cause") {
         @Override
         Stream<String> breaches(Evidence evidence) {
             Map<String, List<Evidence.Call>> calls =
                     evidence.calls().stream().collect(Collectors.groupingBy(Evidence.Call::requestId));
             return evidence.finals()
-                    .filter(result -> !accountsFor(result, calls.getOrDefault(result.requestId(), List.of())))
+                    .filter(result -> !accountsFor(result, calls.getOrDefault(result.requestId(), List.of()))
+                            || (!evidence.struck() && Evidence.count(result, Outcome.LOST) > 0))
                     .map(result -> result.requestId() + " does not account for its calls");
         }
 
@@ -68,22 +69,21 @@ public enum Promise {
     },
 
     NOBODY_DELAYED("no request or model delays another, and memory is bounded") {
-        private static final long LONGEST_WAIT_MS = 3_000;
 
         @Override
         Stream<String> breaches(Evidence evidence) {
             return Stream.concat(
                     evidence.crashes().stream(),
                     evidence.unexcusedWaits()
-                            .filter(wait -> wait > LONGEST_WAIT_MS)
+                            .filter(wait -> wait > evidence.patience().toMillis())
                             .mapToObj(wait -> "a bystander waited " + wait + " ms"));
         }
 
         @Override
         String scope(Evidence evidence) {
             return format(
-                    "%,d bystanders, the slowest %,d ms",
-                    evidence.bystanders().size(),
+                    "%,d bystanders at times not excused, the slowest %,d ms",
+                    evidence.unexcusedWaits().filter(wait -> wait > 0).count(),
                     evidence.unexcusedWaits().max().orElse(0));
         }
     },
@@ -96,6 +96,10 @@ public enum Promise {
         @Override
         Stream<String> breaches(Evidence evidence) {
             int allowed = (int) (Background.CALLS_PER_SECOND * (WINDOW_MS + LATE_MS) / 1_000);
+            if (evidence.callsTo(Background.LIMITED).isEmpty()
+                    || probes(evidence).isEmpty()) {
+                return Stream.of("there are no calls to judge by");
+            }
             return Stream.concat(
                     crowded(evidence.callsTo(Background.LIMITED), allowed, WINDOW_MS),
                     crowded(probes(evidence), 1, Background.PROBE_EVERY.toMillis()));

@@ -34,6 +34,8 @@ public final class Trial implements AutoCloseable {
     private final List<Evidence.Call> calls = Collections.synchronizedList(new ArrayList<>());
     private final RangeSet<Long> excused = TreeRangeSet.create();
     private final Background background;
+    private Duration patience = Duration.ofSeconds(3);
+    private boolean struck;
     private boolean passed;
 
     public interface Action {
@@ -83,7 +85,15 @@ public final class Trial implements AutoCloseable {
     /** Breaks a part of the pipeline. Bystanders may wait until it has had the time to recover. */
     public void blow(String what, Action action) throws IOException {
         System.err.println("  " + what);
+        struck = true;
         excuse(action, RECOVERY);
+    }
+
+    /** Starts and stops instances in good order. Partitions pause while they move, but nothing may be lost. */
+    public void deploy(String what, Action action) throws IOException {
+        System.err.println("  " + what);
+        patience = Duration.ofSeconds(10);
+        action.run();
     }
 
     /** For sending more than the pipeline takes at once. A topic is read in order, so bystanders queue behind it. */
@@ -105,6 +115,8 @@ public final class Trial implements AutoCloseable {
                 List.copyOf(calls),
                 background.bystanders(),
                 excused,
+                patience,
+                struck,
                 outage,
                 fleet().crashes());
         List<Finding> findings = Stream.concat(

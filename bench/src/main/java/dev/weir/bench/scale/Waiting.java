@@ -9,6 +9,7 @@ import dev.weir.bench.harness.Wait;
 import dev.weir.bench.promise.Conduct;
 import dev.weir.bench.promise.Echo;
 import dev.weir.bench.promise.Trial;
+import dev.weir.model.FailureReason;
 import dev.weir.model.Result;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -56,6 +57,10 @@ public final class Waiting {
                 long succeeded = evidence.finalsOf(DOWN)
                         .filter(result -> result.status() == Result.Status.SUCCESS)
                         .count();
+                long expired = evidence.finalsOf(EXPIRING)
+                        .filter(result -> result.failureReason() == FailureReason.DEADLINE_EXCEEDED
+                                && result.latencyMs() >= DEADLINE.toMillis())
+                        .count();
                 return List.of(
                         Finding.of(
                                 "with 1 GB of heap, the process stays under 2 GB",
@@ -65,9 +70,10 @@ public final class Waiting {
                                 waiting),
                         Finding.of(
                                 "timers due at 1,000/s fire within 250 ms at p99",
-                                late <= 250,
-                                "%.0f ms, topic to topic",
-                                late),
+                                late <= 250 && expired == timers.size(),
+                                "%.0f ms, topic to topic; %,d expired, none early",
+                                late,
+                                expired),
                         Finding.of("a healthy model keeps 80% of its throughput", kept >= 0.8, "%.0f%%", 100 * kept),
                         Finding.of(
                                 "all succeed after the outage",

@@ -8,11 +8,13 @@ import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.weir.model.Json;
 import dev.weir.model.Result;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Each checker passes on sound evidence, and it alone fails when its promise is broken. */
@@ -27,6 +29,14 @@ class PromiseTest {
     private final RangeSet<Long> excused = TreeRangeSet.create();
     private final List<String> crashes = new ArrayList<>();
 
+    private boolean struck = true;
+
+    @BeforeEach
+    void keepToTheLimits() {
+        callEvery(200, Background.LIMITED);
+        callEvery(3_000, Background.SICK);
+    }
+
     private List<Promise> broken(String... results) {
         var evidence = new Evidence(
                 Set.of("a"),
@@ -36,6 +46,8 @@ class PromiseTest {
                 calls,
                 bystanders,
                 excused,
+                Duration.ofSeconds(3),
+                struck,
                 Range.closed(0L, 60_000L),
                 crashes);
         return Stream.of(Promise.values())
@@ -51,8 +63,10 @@ class PromiseTest {
     }
 
     @Test
-    void aCallThatIsRepeatedAsLostBreaksNothing() {
+    void aCallMayBeRepeatedAsLostOnlyAfterABlow() {
         assertThat(broken(GOOD)).isEmpty();
+        struck = false;
+        assertThat(broken(GOOD)).containsExactly(Promise.NOTHING_PAID_TWICE);
     }
 
     @Test
@@ -99,9 +113,7 @@ class PromiseTest {
 
     @Test
     void twoInstancesThatEachKeepTheLimitOrEachProbeAreNotOneClient() {
-        callEvery(200, Background.LIMITED);
-        callEvery(3_000, Background.SICK);
-        assertThat(broken(GOOD)).isEmpty();
+
         callEvery(1_500, Background.SICK);
         assertThat(broken(GOOD)).containsExactly(Promise.ONE_CLIENT);
         callEvery(3_000, Background.SICK);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Maps;
+import com.google.common.primitives.Ints;
 import dev.weir.connectors.provider.Invocation;
 import dev.weir.connectors.provider.ProviderClient;
 import dev.weir.connectors.provider.ReplySpace;
@@ -31,6 +32,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +44,10 @@ import org.slf4j.LoggerFactory;
 public final class Jobs implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Jobs.class);
     private static final long TIMER_SLACK_MS = 10;
+    /** Keeps large replies to a pace that the flow can take, since other outcomes queue behind them. */
+    private static final long LARGE_REPLY_STAYS_MS = 1_000;
+
+    private static final int MOST_UNVETTED_PER_TASK = 256;
 
     private final Config config;
     private final Clock clock;
@@ -49,6 +56,7 @@ public final class Jobs implements AutoCloseable {
 
     private final Intake intake;
     private final Map<String, ReplySpace> replySpaces;
+    private final Map<String, Semaphore> vettingRoom = new ConcurrentHashMap<>();
     private final Workers workers = new Workers();
 
     /** Schemas that a model has refused natively and then taken in the prompt. */
@@ -89,7 +97,7 @@ public final class Jobs implements AutoCloseable {
 
             @Override
             public Runnable vet(Job.Vet vet) {
-                return () -> workers.check(lane(vet.task()), () -> intake.vet(vet), answer::accept);
+                return () -> startVetting(vet, answer);
             }
         });
         handOver.run();
@@ -98,6 +106,22 @@ public final class Jobs implements AutoCloseable {
     @Override
     public void close() {
         workers.close();
+    }
+
+    /** No desk has admitted it, so it is given back when its task has its share of the executor. */
+    private void startVetting(Job.Vet vet, Consumer<RunMessage> answer) {
+        String lane = lane(vet.task());
+        int share = Ints.saturatedCast(Headroom.ofThisProcess().unvettedBytesPerTask());
+        int weight = Ints.constrainToRange(vet.request().length, share / MOST_UNVETTED_PER_TASK, share);
+        Semaphore room = vettingRoom.computeIfAbsent(lane, task -> new Semaphore(share));
+        if (room.tryAcquire(weight)) {
+            workers.check(lane, () -> intake.vet(vet), vetted -> {
+                room.release(weight);
+                answer.accept(vetted);
+            });
+        } else {
+            workers.execute(() -> answer.accept(new RunMessage.Unanswered(vet.id(), false)));
+        }
     }
 
     private String lane(@Nullable String task) {
@@ -154,7 +178,9 @@ public final class Jobs implements AutoCloseable {
                     () -> classify(call, judge(task, content), reply, startedAt, latency, cutShort),
                     classified -> {
                         answer.accept(classified);
-                        space.release();
+                        if (space.isLarge()) {
+                            vertx.setTimer(LARGE_REPLY_STAYS_MS, timer -> space.release());
+                        }
                     });
         });
     }

@@ -23,6 +23,7 @@ final class Exchange {
     private static final int MAX_ERROR_BYTES = 256 << 10;
 
     private static final long HTTP2_CANCEL = 0x8;
+    private static final long NO_TIMER = -1;
 
     private final Vertx vertx;
     private final Classifier classifier;
@@ -34,6 +35,7 @@ final class Exchange {
     private Runnable release = () -> {};
     private @Nullable HttpClientRequest request;
     private @Nullable HttpClientResponse response;
+    private long nudging = NO_TIMER;
     private boolean ended;
 
     Exchange(Vertx vertx, Classifier classifier, int maxBytes, long timeoutMs, ReplySpace.Claim space) {
@@ -58,6 +60,7 @@ final class Exchange {
         long timer = vertx.setTimer(timeoutMs, due -> expire());
         release = () -> {
             vertx.cancelTimer(timer);
+            vertx.cancelTimer(nudging);
             lanes.leave(lane);
         };
         lane.client().request(options).onComplete(opened -> guarded(() -> send(opened, body)), this::fail);
@@ -94,6 +97,9 @@ final class Exchange {
             tooLarge();
         } else if (!space.growTo(received.length(), () -> context.runOnContext(turn -> from.resume()))) {
             from.pause();
+            if (nudging == NO_TIMER) {
+                nudging = vertx.setPeriodic(ReplySpace.TURN_MS / 2, tick -> space.nudge(System.currentTimeMillis()));
+            }
         }
     }
 

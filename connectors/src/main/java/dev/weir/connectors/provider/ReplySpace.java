@@ -15,12 +15,19 @@ public final class ReplySpace {
     /** Most replies are smaller, and take no lock and no part in this. */
     private static final int FREE_BYTES = 16 << 10;
 
+    /** How long the oldest may keep the others waiting. */
+    static final long TURN_MS = 1_500;
+
+    /** Replies that lose their turn keep their bytes, up to so many times the capacity. */
+    private static final int OVERDRAFT = 4;
+
     private final long capacity;
 
     /** In the order in which they grew large, each with what makes it read on if it is paused. */
     private final Map<Claim, Optional<Runnable>> large = new LinkedHashMap<>();
 
     private long used;
+    private long turnBegan;
 
     public ReplySpace(long capacity) {
         this.capacity = capacity;
@@ -41,9 +48,18 @@ public final class ReplySpace {
             return size <= FREE_BYTES || grow(this, size, resume);
         }
 
+        /** Called now and then for a reply that is paused, so that one which has stalled does not time out the others. */
+        void nudge(long nowMs) {
+            rotate(nowMs).forEach(Runnable::run);
+        }
+
+        public boolean isLarge() {
+            return bytes > 0;
+        }
+
         /** Must follow the reply's last {@link #growTo}. */
         public void release() {
-            if (bytes > 0) {
+            if (isLarge()) {
                 vacate(this).forEach(Runnable::run);
             }
         }
@@ -63,6 +79,24 @@ public final class ReplySpace {
         used -= claim.bytes;
         claim.bytes = 0;
         large.remove(claim);
+        turnBegan = 0;
+        return resumable();
+    }
+
+    private synchronized List<Runnable> rotate(long nowMs) {
+        if (turnBegan == 0) {
+            turnBegan = nowMs;
+        }
+        if (nowMs - turnBegan < TURN_MS || large.isEmpty() || used > OVERDRAFT * capacity) {
+            return List.of();
+        }
+        turnBegan = nowMs;
+        Claim oldest = large.keySet().iterator().next();
+        large.put(oldest, large.remove(oldest));
+        return resumable();
+    }
+
+    private List<Runnable> resumable() {
         List<Runnable> resumed = new ArrayList<>();
         for (Map.Entry<Claim, Optional<Runnable>> other :
                 Iterables.limit(large.entrySet(), used <= capacity ? large.size() : 1)) {

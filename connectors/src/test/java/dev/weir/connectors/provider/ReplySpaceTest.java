@@ -40,6 +40,20 @@ class ReplySpaceTest {
     }
 
     @Test
+    void aReplyThatStallsLosesItsTurn() {
+        ReplySpace.Claim waiting = space.claim();
+        grow(space.claim(), "stalled", 2 * MB);
+        assertThat(grow(waiting, "waiting", MB)).isFalse();
+
+        waiting.nudge(1_000);
+        assertThat(resumed).isEmpty();
+        waiting.nudge(1_000 + ReplySpace.TURN_MS);
+
+        assertThat(resumed).containsExactly("waiting");
+        assertThat(grow(waiting, "waiting", 2 * MB)).isTrue();
+    }
+
+    @Test
     void largeRepliesThatDoNotFitTogetherAllArriveWhole() {
         String text = "x".repeat(3 * MB);
         try (var loopback = new Loopback()) {

@@ -2,6 +2,7 @@ package dev.weir.policy.config;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param budgets by account
  * @param runAccount an account that pays for every request, as under {@code run --max-cost}
- * @param chains a digest of where each task's requests may go
+ * @param chains for each task, a digest of where its requests may go
  */
 public record Config(
         KafkaSettings kafka,
@@ -24,7 +25,7 @@ public record Config(
         Map<String, Task> tasks,
         Map<String, Budget> budgets,
         @Nullable String runAccount,
-        int chains) {
+        Map<String, Integer> chains) {
     public Config(
             KafkaSettings kafka,
             HttpSettings http,
@@ -43,7 +44,7 @@ public record Config(
                 tasks,
                 budgets,
                 runAccount,
-                tasks.values().stream().mapToInt(Task::chainDigest).sum());
+                Map.copyOf(Maps.transformValues(tasks, Task::chainDigest)));
     }
 
     public static String tenantAccount(String tenant) {

@@ -20,4 +20,9 @@ public record Headroom(long heapBytes) {
     public long replyBytesPerModel() {
         return heapBytes / 64;
     }
+
+    /** The requests that wait for their slow checks. */
+    public long unvettedBytesPerTask() {
+        return heapBytes / 64;
+    }
 }

@@ -21,6 +21,7 @@ import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.protocol.Symptom;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One turn at a desk. It takes the desk apart, works on the parts, and gives back a new desk. */
@@ -34,7 +35,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
     private final Desk before;
     private final Turn turn;
     private final Rows rows;
-    private final int chains;
+    private final Set<Integer> chains;
     private final long maxBytesOut;
 
     private Outlook outlook;
@@ -45,7 +46,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
     private @Nullable String sweepFrom;
     private News news;
 
-    Clerk(Desk desk, Turn turn, int chains, long maxBytesOut) {
+    Clerk(Desk desk, Turn turn, Set<Integer> chains, long maxBytesOut) {
         this.chains = chains;
         this.maxBytesOut = maxBytesOut;
         this.bytesOut = desk.bytesOut();
@@ -169,7 +170,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
     }
 
     Desk restarted() {
-        if (before.chains() != chains || sweepFrom != null) {
+        if (before.chains() != chains.hashCode() || sweepFrom != null) {
             beginSweep();
         }
         return done(false);
@@ -217,7 +218,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
     }
 
     private void sweep() {
-        if (sweepFrom == null || (line.refusable() == 0 && before.chains() == chains)) {
+        if (sweepFrom == null || (line.refusable() == 0 && before.chains() == chains.hashCode())) {
             sweepFrom = null;
             return;
         }
@@ -228,7 +229,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
         for (Queued queued : some) {
             Ticket ticket = queued.ticket();
             Optional<Outcome> refusal = refusal(ticket, 0);
-            if (ticket.chains() != chains) {
+            if (!chains.contains(ticket.chains())) {
                 // Its request withdraws it, and chooses again.
                 turn.tell(ticket.run(), new RunMessage.Outdated(ticket.id()));
             } else if (refusal.isPresent()) {
@@ -288,7 +289,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
                 outlook,
                 spare,
                 bytesOut,
-                sweepFrom == null ? chains : before.chains(),
+                sweepFrom == null ? chains.hashCode() : before.chains(),
                 quotaEpoch,
                 line,
                 sweepFrom,

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param spare permits that the gate has leased ahead
  * @param bytesOut the size of the requests that hold its permits
- * @param chains no waiting ticket was made under other chains than these, unless a sweep is under way
+ * @param chains a digest of the configured chains against which its tickets were last swept
  * @param quotaEpoch an epoch in which a call from here met the quota; it shuts the desk before the gate can
  * @param sweepFrom where the search goes on for waiting tickets that must now be refused or are outdated
  * @param reportAt when to tell the gate the news

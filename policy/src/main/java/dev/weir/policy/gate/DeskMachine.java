@@ -6,6 +6,7 @@ import dev.weir.policy.config.Config;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.DeskMessage;
+import java.util.Set;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,12 +16,12 @@ import org.jspecify.annotations.Nullable;
  * <p>Tickets wait here, beside their requests, so the gate's work does not grow with the traffic or the backlog.
  */
 public final class DeskMachine implements Machine<Desk, DeskMessage> {
-    private final int chains;
+    private final Set<Integer> chains;
     private final LongSupplier maxBytesOut;
 
     /** {@code maxBytesOut} is a desk's part of the payloads that an executor holds for one model. */
     public DeskMachine(Config config, LongSupplier maxBytesOut) {
-        this.chains = config.chains();
+        this.chains = Set.copyOf(config.chains().values());
         this.maxBytesOut = maxBytesOut;
     }
 

@@ -25,7 +25,7 @@ public sealed interface DeskMessage extends Message {
     /**
      * A request's wish for a permit. It is granted, refused or withdrawn.
      *
-     * @param chains the digest of the configured chains when it was made
+     * @param chains the digest of its task's chains when it was made
      * @param patient whether it waits, and is not refused, while the model takes no calls
      * @param misses how many permits it has had that ran out before its call could start
      * @param probed whether its last call was a probe, so that another should be the next

@@ -2,6 +2,7 @@ package dev.weir.policy.run;
 
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Task;
+import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.AttemptId;
 import dev.weir.policy.protocol.Job;
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts an execution, once its request is known to be sound or not. */
 record Opening(Config config, Turn turn, Execution execution) {
+    private static final long FIRST_PAUSE_MS = 500;
+    private static final long LONGEST_PAUSE_MS = 30_000;
+
     RunState begin(RunMessage.@Nullable Refusal refusal) {
         if (refusal != null) {
             return closing().refuse(refusal);
@@ -22,7 +26,7 @@ record Opening(Config config, Turn turn, Execution execution) {
     }
 
     /** Hands the checks that were too slow for intake to an executor. */
-    RunState vet() {
+    RunState vet(int misses) {
         Terms terms = execution.terms();
         turn.send(
                 Turn.Hop.ATTEMPTS,
@@ -33,19 +37,26 @@ record Opening(Config config, Turn turn, Execution execution) {
                         terms.taskType(),
                         terms.requestId(),
                         new Dossier(turn.rows()).request()));
-        return new RunState.Unvetted(execution);
+        return new RunState.Unvetted(execution, misses, Machine.NEVER);
+    }
+
+    /** After an executor had no room for the job, or died. */
+    RunState vetLater(int misses) {
+        long pause = Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS << Math.min(misses, 16));
+        return new RunState.Unvetted(
+                execution, misses + 1, turn.now() + turn.random().nextLong(pause / 2, pause));
     }
 
     RunState vetted(RunMessage.Vetted vetted) {
         return new Opening(config, turn, execution.under(vetted.terms(), config)).begin(vetted.refusal());
     }
 
-    RunState commanded(RunMessage.Command command) {
+    RunState commanded(RunState.Unvetted state, RunMessage.Command command) {
         if (command.action() == RunMessage.Action.CANCEL) {
             return closing().cancel(command);
         }
         new Diary(turn, execution).refused(command, "It has no open case.");
-        return new RunState.Unvetted(execution);
+        return state;
     }
 
     Closing closing() {

@@ -47,6 +47,9 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
 
     @Override
     public @Nullable RunState wake(RunState state, Turn turn) {
+        if (state instanceof RunState.Unvetted unvetted) {
+            return new Opening(config, turn, unvetted.execution()).vet(unvetted.misses());
+        }
         if (state instanceof RunState.Consulting consulting) {
             return new Consultation(config, turn, consulting).woken();
         }
@@ -79,12 +82,12 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
             }
             diary.note(Event.Type.ACCEPTED, null, null);
             new Dossier(turn.rows()).open(submit.payload());
-            return Optional.of(submit.unvetted() ? opening.vet() : opening.begin(submit.refusal()));
+            return Optional.of(submit.unvetted() ? opening.vet(0) : opening.begin(submit.refusal()));
         }
 
         @Override
         public Optional<RunState> vetted(RunMessage.Vetted vetted) {
-            return vetting(vetted.id()).map(opening -> opening.vetted(vetted));
+            return vetting(vetted.id()).map(unvetted -> opening(unvetted).vetted(vetted));
         }
 
         @Override
@@ -141,7 +144,8 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
             return work(notice.id(), Call.Phase.CALLING)
                     .map(work -> notice.lost() ? work.lost(notice.id()) : work.givenBack())
                     .or(() -> check(notice.id()).map(Review::checkAgain))
-                    .or(() -> vetting(notice.id()).map(Opening::vet));
+                    .or(() -> vetting(notice.id())
+                            .map(unvetted -> opening(unvetted).vetLater(unvetted.misses())));
         }
 
         @Override
@@ -158,7 +162,7 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
                 return Optional.of(new Consultation(config, turn, consulting).commanded(command));
             }
             if (state instanceof RunState.Unvetted unvetted) {
-                return Optional.of(new Opening(config, turn, unvetted.execution()).commanded(command));
+                return Optional.of(opening(unvetted).commanded(unvetted, command));
             }
             if (state instanceof RunState.InReview review) {
                 return Optional.of(new Review(config, turn, review).commanded(command));
@@ -179,10 +183,14 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
                     : Optional.empty();
         }
 
-        private Optional<Opening> vetting(AttemptId id) {
+        private Opening opening(RunState.Unvetted unvetted) {
+            return new Opening(config, turn, unvetted.execution());
+        }
+
+        private Optional<RunState.Unvetted> vetting(AttemptId id) {
             return state instanceof RunState.Unvetted unvetted
                             && id.equals(new AttemptId(unvetted.execution().id(), 0))
-                    ? Optional.of(new Opening(config, turn, unvetted.execution()))
+                    ? Optional.of(unvetted)
                     : Optional.empty();
         }
 

@@ -13,16 +13,11 @@ public sealed interface RunState extends Stored {
 
     long dueAt();
 
-    /** An executor is checking its request. */
-    record Unvetted(Execution execution) implements RunState {
+    /** An executor is checking its request; or it has been given back {@code misses} times, and goes out at {@code dueAt}. */
+    record Unvetted(Execution execution, int misses, long dueAt) implements RunState {
         @Override
         public String contentHash() {
             return execution.terms().contentHash();
-        }
-
-        @Override
-        public long dueAt() {
-            return Machine.NEVER;
         }
     }
 

@@ -45,7 +45,8 @@ class DeskTest {
         park(10);
         int events = rig.events.size();
 
-        rig.restart("models: {m: {timeout: 9s}, other: {}}\ntasks: {t: {models: m, system: Be brief.}}");
+        rig.restart(
+                "models: {m: {timeout: 9s}, other: {}}\ntasks: {t: {models: m, system: Be brief.}, added: {models: other}}");
         fleet.pass(1);
 
         assertThat(rig.events.subList(events, rig.events.size())).allMatch(event -> event.requestId() == null);
