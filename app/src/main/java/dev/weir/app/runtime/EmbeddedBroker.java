@@ -25,10 +25,10 @@ public final class EmbeddedBroker implements AutoCloseable {
     private static final String HOST = "127.0.0.1";
     private static final String CONTROLLER = "CONTROLLER";
 
-    private final KafkaRaftServer server;
+    private final KraftNode server;
     private final int port;
 
-    private EmbeddedBroker(KafkaRaftServer server, int port) {
+    private EmbeddedBroker(KraftNode server, int port) {
         this.server = server;
         this.port = port;
     }
@@ -50,11 +50,9 @@ public final class EmbeddedBroker implements AutoCloseable {
         Exit.setHaltProcedure((status, message) -> halt(logDir));
         try {
             formatOnce(logDir);
-            var server =
-                    new KafkaRaftServer(new KafkaConfig(settings(logDir, port, controllerPort), false), Time.SYSTEM);
-            server.startup();
-            return new EmbeddedBroker(server, port);
-        } catch (Exception e) {
+            return new EmbeddedBroker(new KraftNode(new KafkaConfig(settings(logDir, port, controllerPort), false)), port);
+
+} catch (Exception e) {
             throw CannotRun.of("The embedded broker in " + logDir + " did not start", e);
         }
     }
@@ -65,8 +63,7 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     @Override
     public void close() {
-        server.shutdown();
-        server.awaitShutdown();
+        server.close();
     }
 
     /** A broker that cannot write ends the whole process, and would do so without a word. */
@@ -126,7 +123,7 @@ public final class EmbeddedBroker implements AutoCloseable {
                 // A transaction that follows the last at once waits this long for its markers.
                 Map.entry("add.partitions.to.txn.retry.backoff.ms", "1"),
                 Map.entry("controlled.shutdown.enable", "false"),
-                // After a restart, the broker is refused until its former self's session has ended.
+                // After a restart, the broker waits until its former self's session has ended.
                 Map.entry("broker.heartbeat.interval.ms", "250"),
                 Map.entry("broker.session.timeout.ms", "3000"),
                 Map.entry("num.network.threads", "2"),

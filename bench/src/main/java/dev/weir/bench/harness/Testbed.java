@@ -19,7 +19,7 @@ import org.apache.kafka.clients.admin.Admin;
 
 /** A broker and a provider in this process, and Weir in others. All listen on loopback. */
 public final class Testbed implements AutoCloseable {
-    private static final int PARTITIONS = 4;
+    public static final int PARTITIONS = 4;
     private static final String CONFIG = "weir.yaml";
 
     private final Closer closer = new Closer();

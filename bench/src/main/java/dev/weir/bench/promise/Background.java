@@ -57,7 +57,9 @@ final class Background {
         return outage;
     }
 
-    List<Range<Long>> bystanders() {
+    void abandon() { stopped = true; }
+
+List<Range<Long>> bystanders() {
         return bystanders.stream()
                 .flatMap(batch -> batch.answers().stream())
                 .map(answer -> Range.closed(

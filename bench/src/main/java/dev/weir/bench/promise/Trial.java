@@ -105,10 +105,7 @@ public final class Trial implements AutoCloseable {
     public List<Finding> conclude(Function<Evidence, List<Finding>> own) {
         Range<Long> outage = background.stop();
         testbed.collector().awaitAnswers();
-        List<Result> results = new ArrayList<>();
-        try (Tail tail = Tail.fromStart(testbed.cluster(), Topic.RESULTS)) {
-            tail.drain(record -> results.add(Json.read(record.value(), Result.class)));
-        }
+        List<Result> results = Reviewer.finalResults(testbed.cluster());
         var evidence = new Evidence(
                 testbed.collector().requestIds(),
                 results,
@@ -132,9 +129,7 @@ public final class Trial implements AutoCloseable {
         if (!passed) {
             System.err.println("  The logs and topics are kept in " + testbed.keepFiles());
         }
-        try (testbed) {
-            background.stop();
-        }
+        try (testbed) { background.abandon(); }
     }
 
     private void excuse(Action action, Duration after) throws IOException {
