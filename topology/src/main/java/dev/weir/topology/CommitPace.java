@@ -19,11 +19,20 @@ final class CommitPace {
     private long committedAt;
     private long openedAt;
     private int uncommitted;
+    private long work;
 
     /** Commits in a row after which more work was waiting. A rate cannot show that: slow commits keep it low. */
     private int streak;
 
+    /** Called once in each round of the thread, with what it gave in the round before. */
+    long round(long before) {
+        // A whole round with no work shows that nothing waits.
+        streak = before == work && uncommitted == 0 ? 0 : streak;
+        return work;
+    }
+
     void worked(long now) {
+        work++;
         if (uncommitted++ == 0) {
             openedAt = now;
         }
@@ -32,7 +41,7 @@ final class CommitPace {
     /** If this returns true, the caller must commit. */
     boolean takeTurn(long now) {
         if (uncommitted == 0) {
-            streak = now == committedAt ? streak : 0;
+
             return false;
         }
         long elapsed = Math.abs(now - committedAt);

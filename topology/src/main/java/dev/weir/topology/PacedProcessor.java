@@ -13,6 +13,8 @@ abstract class PacedProcessor<K, V, L, W> extends ContextualProcessor<K, V, L, W
 
     private static final ThreadLocal<CommitPace> PACE = ThreadLocal.withInitial(CommitPace::new);
 
+    private long lastRound;
+
     abstract void handle(Record<K, V> record);
 
     /** Does what is due without a record, and tells whether there was anything. */
@@ -23,7 +25,10 @@ abstract class PacedProcessor<K, V, L, W> extends ContextualProcessor<K, V, L, W
     @Override
     public void init(ProcessorContext<L, W> context) {
         super.init(context);
-        context.schedule(EVERY_ROUND, PunctuationType.WALL_CLOCK_TIME, time -> commitIfDue(tick()));
+        context.schedule(EVERY_ROUND, PunctuationType.WALL_CLOCK_TIME, time -> {
+            lastRound = PACE.get().round(lastRound);
+            commitIfDue(tick());
+        });
     }
 
     @Override

@@ -7,6 +7,7 @@ import org.junit.jupiter.api.Test;
 class CommitPaceTest {
     private final CommitPace pace = new CommitPace();
     private long now = 1_000_000;
+    private long round;
 
     private int commitsInASecond(int records) {
         int commits = 0;
@@ -14,6 +15,7 @@ class CommitPaceTest {
             for (int record = ms * records / 1_000; record < (ms + 1) * records / 1_000; record++) {
                 pace.worked(now);
             }
+            round = pace.round(round);
             commits += pace.takeTurn(++now) ? 1 : 0;
         }
         return commits;
@@ -34,7 +36,11 @@ class CommitPaceTest {
         int records = 0;
         for (long end = now + 2_000; now < end; records++) {
             pace.worked(++now);
-            now += pace.takeTurn(now) ? 30 : 0;
+            boolean commits = pace.takeTurn(now);
+            // Punctuation comes between asking for a commit and making it.
+            round = pace.round(round);
+            boolean again = pace.takeTurn(now + 1);
+            now += commits || again ? 30 : 0;
         }
 
         assertThat(records).isGreaterThan(1_300);

@@ -13,9 +13,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import kafka.server.KafkaConfig;
-import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.internals.Exit;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
@@ -50,9 +48,10 @@ public final class EmbeddedBroker implements AutoCloseable {
         Exit.setHaltProcedure((status, message) -> halt(logDir));
         try {
             formatOnce(logDir);
-            return new EmbeddedBroker(new KraftNode(new KafkaConfig(settings(logDir, port, controllerPort), false)), port);
+            return new EmbeddedBroker(
+                    new KraftNode(new KafkaConfig(settings(logDir, port, controllerPort), false)), port);
 
-} catch (Exception e) {
+        } catch (Exception e) {
             throw CannotRun.of("The embedded broker in " + logDir + " did not start", e);
         }
     }

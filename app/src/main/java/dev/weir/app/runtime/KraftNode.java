@@ -1,22 +1,23 @@
 package dev.weir.app.runtime;
-import org.apache.kafka.common.utils.Time;
-import java.util.List;
-import kafka.server.KafkaRaftServer;
-import com.google.common.util.concurrent.Uninterruptibles;
-import org.slf4j.LoggerFactory;
-import kafka.server.KafkaConfig;
-import java.time.Duration;
-import org.slf4j.Logger;
-import java.util.concurrent.CompletableFuture;
+
 import com.google.common.base.Stopwatch;
-import kafka.server.SharedServer;
-import kafka.server.Server;
-import kafka.server.ControllerServer;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import kafka.server.BrokerServer;
+import kafka.server.ControllerServer;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import kafka.server.Server;
+import kafka.server.SharedServer;
 import kafka.server.StandardFaultHandlerFactory;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.metadata.KRaftMetadataCache;
 import org.apache.kafka.raft.QuorumConfig;
 import org.apache.kafka.server.ServerSocketFactory;
-import org.apache.kafka.metadata.KRaftMetadataCache;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A controller and its one broker, started as Kafka's own server would but for a wait between the two.
@@ -37,8 +38,10 @@ final class KraftNode implements AutoCloseable {
                 config,
                 stored._1(),
                 Time.SYSTEM,
-                Server.initializeMetrics(config, Time.SYSTEM, stored._1().clusterId().orElseThrow()),
-                CompletableFuture.completedFuture(QuorumConfig.parseVoterConnections(config.quorumConfig().voters())),
+                Server.initializeMetrics(
+                        config, Time.SYSTEM, stored._1().clusterId().orElseThrow()),
+                CompletableFuture.completedFuture(
+                        QuorumConfig.parseVoterConnections(config.quorumConfig().voters())),
                 List.of(),
                 new StandardFaultHandlerFactory(),
                 ServerSocketFactory.INSTANCE);

@@ -1,6 +1,5 @@
 package dev.weir.bench.faults;
 
-import com.google.common.collect.Iterables;
 import dev.weir.bench.harness.Batch;
 import dev.weir.bench.harness.Finding;
 import dev.weir.bench.harness.Fleet;
@@ -63,7 +62,7 @@ public final class Recovery {
                             fresh.drainedAt().map(Instant::toEpochMilli).orElse(Long.MAX_VALUE) - killedAt),
                     inTime(
                             "lost calls are retried",
-                            Iterables.getLast(evidence.callsTo(STUCK)).at() - killedAt),
+                            evidence.callsTo(STUCK).get(2 * RUNNING - 1).at() - killedAt),
                     restoring(restores)));
         }
     }

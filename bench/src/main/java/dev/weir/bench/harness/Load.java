@@ -23,7 +23,8 @@ public final class Load implements AutoCloseable {
     Load(Cluster cluster, Collector collector) {
         this.topic = cluster.name(Topic.REQUESTS);
         // Lingering would be counted as Weir's latency.
-        this.producer = cluster.producer(Map.of("linger.ms", 0, "delivery.timeout.ms", 600_000, "max.block.ms", 600_000));
+        this.producer =
+                cluster.producer(Map.of("linger.ms", 0, "delivery.timeout.ms", 600_000, "max.block.ms", 600_000));
         this.collector = collector;
     }
 

@@ -57,9 +57,11 @@ final class Background {
         return outage;
     }
 
-    void abandon() { stopped = true; }
+    void abandon() {
+        stopped = true;
+    }
 
-List<Range<Long>> bystanders() {
+    List<Range<Long>> bystanders() {
         return bystanders.stream()
                 .flatMap(batch -> batch.answers().stream())
                 .map(answer -> Range.closed(

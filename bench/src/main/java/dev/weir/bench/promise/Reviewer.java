@@ -1,21 +1,23 @@
 package dev.weir.bench.promise;
-import dev.weir.client.Topic;
-import dev.weir.model.Result;
-import dev.weir.client.Cluster;
-import java.util.List;
-import dev.weir.model.RequestKey;
-import org.apache.kafka.clients.producer.Producer;
-import java.util.Map;
-import dev.weir.client.Layout;
-import dev.weir.policy.host.Codec;
-import dev.weir.client.Tail;
-import java.util.ArrayList;
-import dev.weir.model.Json;
-import dev.weir.bench.harness.Wait;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import dev.weir.bench.harness.Testbed;
-import dev.weir.policy.protocol.RunMessage;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.bench.harness.Testbed;
+import dev.weir.bench.harness.Wait;
+import dev.weir.client.Cluster;
+import dev.weir.client.Layout;
+import dev.weir.client.Tail;
+import dev.weir.client.Topic;
+import dev.weir.model.Json;
+import dev.weir.model.RequestKey;
+import dev.weir.model.Result;
+import dev.weir.policy.host.Codec;
+import dev.weir.policy.protocol.RunMessage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** Rejects every open case, so that a request which went to triage gets its final result too. */
 final class Reviewer {
@@ -28,7 +30,8 @@ final class Reviewer {
                 Producer<byte[], byte[]> producer = cluster.producer(Map.of())) {
             Runnable read = () -> tail.drain(record -> results.add(Json.read(record.value(), Result.class)));
             read.run();
-            List<Result> cases = results.stream().filter(result -> !result.isFinal()).toList();
+            List<Result> cases =
+                    results.stream().filter(result -> !result.isFinal()).toList();
             int expected = results.size() + cases.size();
             for (Result open : cases) {
                 var unused = producer.send(rejection(cluster, open));
@@ -43,8 +46,10 @@ final class Reviewer {
 
     private static ProducerRecord<byte[], byte[]> rejection(Cluster cluster, Result open) {
         String key = RequestKey.of(open.tenantId(), open.requestId());
-        var command = new RunMessage.Command(open.executionId(), RunMessage.Action.REJECT, "drill", open.caseId(), null);
+        var command =
+                new RunMessage.Command(open.executionId(), RunMessage.Action.REJECT, "drill", open.caseId(), null);
         int partition = new Layout(Testbed.PARTITIONS, Testbed.PARTITIONS, Map.of()).partitionOf(key);
-        return new ProducerRecord<>(cluster.name(Topic.COMMANDS), partition, key.getBytes(UTF_8), Codec.encode(command));
+        return new ProducerRecord<>(
+                cluster.name(Topic.COMMANDS), partition, key.getBytes(UTF_8), Codec.encode(command));
     }
 }

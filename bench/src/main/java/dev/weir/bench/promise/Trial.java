@@ -10,9 +10,7 @@ import dev.weir.bench.harness.Requests;
 import dev.weir.bench.harness.Setup;
 import dev.weir.bench.harness.Testbed;
 import dev.weir.bench.harness.Wait;
-import dev.weir.client.Tail;
 import dev.weir.client.Topic;
-import dev.weir.model.Json;
 import dev.weir.model.Result;
 import dev.weir.simulator.Response;
 import java.io.IOException;
@@ -129,7 +127,9 @@ public final class Trial implements AutoCloseable {
         if (!passed) {
             System.err.println("  The logs and topics are kept in " + testbed.keepFiles());
         }
-        try (testbed) { background.abandon(); }
+        try (testbed) {
+            background.abandon();
+        }
     }
 
     private void excuse(Action action, Duration after) throws IOException {

@@ -18,8 +18,8 @@ public final class Idle {
             return trial.conclude(evidence -> {
                 Wait.pass(Duration.ofSeconds(20));
                 double share = new Meters(trial.fleet().process(0)).coreShare(Duration.ofSeconds(30));
-                return List.of(
-                        Finding.of("an idle instance uses under 5% of a core", share < 0.05, "%.1f%%", 100 * share));
+                return List.of(Finding.of(
+                        "an idle instance uses under a twentieth of a core", share < 0.05, "%.1f%%", 100 * share));
             });
         }
     }

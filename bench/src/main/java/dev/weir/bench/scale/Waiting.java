@@ -74,7 +74,11 @@ public final class Waiting {
                                 "%.0f ms, topic to topic; %,d expired, none early",
                                 late,
                                 expired),
-                        Finding.of("a healthy model keeps 80% of its throughput", kept >= 0.8, "%.0f%%", 100 * kept),
+                        Finding.of(
+                                "a healthy model keeps four fifths of its throughput",
+                                kept >= 0.8,
+                                "%.0f%%",
+                                100 * kept),
                         Finding.of(
                                 "all succeed after the outage",
                                 succeeded >= waiting,

@@ -118,6 +118,7 @@ class AnyOrderTest {
         List<String> keys = IntStream.range(0, REQUESTS)
                 .mapToObj(i -> submitSometime(rig, random, "r" + i))
                 .toList();
+        rig.limitDesksTo(seed % 2 == 0 ? 200 : Long.MAX_VALUE);
         rig.at(Duration.ofSeconds(10), () -> rig.restart(SCARCE));
         rig.at(Duration.ofSeconds(random.nextInt(30)), () -> rig.send("a", new GateMessage.Switch("1", true)));
         rig.at(Duration.ofSeconds(40), () -> rig.send("a", new GateMessage.Switch("2", false)));
@@ -156,6 +157,7 @@ class AnyOrderTest {
                 .isEqualTo(rig.states('d', Desk.class).stream()
                         .mapToInt(Desk::spare)
                         .sum());
+        assertThat(rig.states('d', Desk.class)).allMatch(desk -> desk.bytesOut() == 0);
         assertThat(rig.stored('s', 'c')).as("questions").isZero();
         for (char tag : "rdbc".toCharArray()) {
             assertThat(rig.stored('r', tag)).as("rows of machine %s", tag).isZero();
