@@ -1,6 +1,5 @@
 package dev.weir.topology;
 
-import com.google.common.base.Throwables;
 import dev.weir.client.Cluster;
 import dev.weir.client.Layout;
 import dev.weir.policy.config.Config;
@@ -11,7 +10,6 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.streams.KafkaStreams;
@@ -93,10 +91,9 @@ public final class Flow implements AutoCloseable {
         return wired;
     }
 
-    /** A broker that is away comes back. Anything else would fail the same way again. */
     private static StreamThreadExceptionResponse respondTo(Throwable fault, CompletableFuture<Throwable> ending) {
         LOG.error("A stream thread failed", fault);
-        if (Throwables.getCausalChain(fault).stream().anyMatch(TimeoutException.class::isInstance)) {
+        if (ThreadFaults.passes(fault)) {
             return StreamThreadExceptionResponse.REPLACE_THREAD;
         }
         ending.complete(fault);

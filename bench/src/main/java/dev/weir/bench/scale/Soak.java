@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Stream;
 
 /** A steady load with provider faults for a long time. The end must be like the start, and leave only the ids behind. */
@@ -35,10 +36,9 @@ public final class Soak {
         try (var trial = new Trial(jar, Echo.setup(Plain.TASK, "", "retry: {max_attempts: 5}"), 1)) {
             Plain.warmUp(trial);
             // A 429 would slow the model down on purpose.
-            trial.play(
-                    Plain.TASK,
-                    (call, right) ->
-                            call.promptHash() % 50 == 0 && call.atMillis() % 2 == 0 ? Response.serverError() : right);
+            var random = new Random(1);
+            trial.play(Plain.TASK, (call, right) -> random.nextInt(100) == 0 ? Response.serverError() : right);
+
             var meters = new Meters(trial.fleet().process(0));
             List<Quarter> quarters = Stream.generate(() -> quarter(trial, meters, length.dividedBy(4)))
                     .limit(4)
