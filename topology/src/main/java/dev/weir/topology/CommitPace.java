@@ -27,7 +27,7 @@ final class CommitPace {
     /** Called once in each round of the thread, with what it gave in the round before. */
     long round(long before) {
         // A whole round with no work shows that nothing waits.
-        streak = before == work && uncommitted == 0 ? 0 : streak;
+        streak = before == work ? 0 : streak;
         return work;
     }
 

@@ -47,6 +47,17 @@ class CommitPaceTest {
     }
 
     @Test
+    void aLightLoadAfterABacklogIsCommittedAtOnceAgain() {
+        for (int records = 0; records < 1_000; records++) {
+            pace.worked(++now);
+            boolean unused = pace.takeTurn(now);
+        }
+        commitsInASecond(100);
+
+        assertThat(commitsInASecond(100)).isEqualTo(100);
+    }
+
+    @Test
     void aClockThatIsSetBackDelaysNoCommit() {
         commitsInASecond(100);
         now -= 60_000;
