@@ -50,6 +50,8 @@ final class Background {
     Range<Long> stop() {
         stopped = true;
         sending.join();
+        // A short drill may not have seen a probe yet.
+        trial.awaitCalls(SICK, trial.callsTo(SICK) + 1);
         // Calls that were on their way when the circuit opened are no probes.
         long settled = openedAt + PROBE_EVERY.toMillis() / 2;
         Range<Long> outage = Range.closedOpen(settled, Math.max(settled, System.currentTimeMillis()));
