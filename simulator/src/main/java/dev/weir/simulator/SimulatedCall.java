@@ -1,7 +1,12 @@
 package dev.weir.simulator;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,21 +28,14 @@ public record SimulatedCall(
         long atMillis,
         JsonNode body) {
 
-    /** A 64-bit FNV-1a hash of the system prompt and the turns, by which repeated calls are found. */
+    /** A 64-bit hash of the system prompt and the turns, by which repeated calls are found. */
     public long promptHash() {
-        long hash = hash(0xcbf29ce484222325L, system);
-        for (String turn : turns) {
-            hash = hash(hash, turn);
-        }
-        return hash;
-    }
-
-    private static long hash(long start, String text) {
-        long prime = 0x100000001b3L;
-        long hash = (start ^ text.length()) * prime;
-        for (int i = 0; i < text.length(); i++) {
-            hash = (hash ^ text.charAt(i)) * prime;
-        }
-        return hash;
+        byte[] prompt = (system + '\0' + String.join("\0", turns)).getBytes(UTF_8);
+        // The processor has instructions for both, and the simulator shares it with what it measures.
+        Checksum high = new CRC32();
+        Checksum low = new CRC32C();
+        high.update(prompt);
+        low.update(prompt);
+        return high.getValue() << 32 | low.getValue();
     }
 }

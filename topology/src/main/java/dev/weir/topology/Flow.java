@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.function.IntSupplier;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.streams.KafkaStreams;
@@ -23,22 +23,28 @@ public final class Flow implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Flow.class);
 
     private final Function<Layout, KafkaStreams> build;
-    private final Supplier<Layout> layouts;
+    private final IntSupplier requestPartitions;
     private final boolean alone;
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
     private volatile KafkaStreams streams;
     private boolean closed;
 
-    /** {@code layouts} asks the broker, and {@code layout} is its latest answer. */
+    /** {@code requestPartitions} asks the broker, since that topic may grow. */
     public Flow(
-            Config config, Cluster cluster, Layout layout, Supplier<Layout> layouts, Path stateDir, String instanceId) {
+            Config config,
+            Cluster cluster,
+            Layout layout,
+            IntSupplier requestPartitions,
+            Path stateDir,
+            String instanceId) {
         var seeds = new SecureRandom();
         this.alone = config.kafka().bootstrapServers() == null;
-        this.layouts = layouts;
+        this.requestPartitions = requestPartitions;
         this.build = current -> new KafkaStreams(
                 Wiring.of(config, cluster, current, () -> new SplittableRandom(seeds.nextLong())),
-                new StreamsConfig(FlowSettings.of(config.kafka(), cluster, current, stateDir, instanceId)));
+                new StreamsConfig(FlowSettings.of(config.kafka(), cluster, current, stateDir, instanceId)),
+                new PacedClients());
         this.streams = wire(layout);
     }
 
@@ -105,21 +111,32 @@ public final class Flow implements AutoCloseable {
      * rebalance, and the group's leader as a failure. Tells whether {@code wired} has been replaced.
      */
     private boolean rewire(KafkaStreams wired, Layout before) {
-        try {
-            Layout now = before.hasRoomForIntake() ? layouts.get() : before;
-            synchronized (this) {
-                if (!closed && streams.equals(wired) && now.hasRoomForIntake() != before.hasRoomForIntake()) {
-                    LOG.info(
-                            "The requests topic has grown to {} partitions, so the flow starts again",
-                            now.requestPartitions());
+        Layout now = latest(before);
+        synchronized (this) {
+            if (!closed && streams.equals(wired) && now.hasRoomForIntake() != before.hasRoomForIntake()) {
+                LOG.info(
+                        "The requests topic has grown to {} partitions, so the flow starts again",
+                        now.requestPartitions());
+                try {
                     stop();
                     streams = wire(now);
                     streams.start();
+                } catch (RuntimeException e) {
+                    failure.complete(e);
                 }
             }
-        } catch (RuntimeException e) {
-            LOG.warn("The topics could not be looked at", e);
         }
         return !streams.equals(wired);
+    }
+
+    private Layout latest(Layout before) {
+        try {
+            return before.hasRoomForIntake()
+                    ? new Layout(before.partitions(), requestPartitions.getAsInt(), before.maxBytes())
+                    : before;
+        } catch (RuntimeException e) {
+            LOG.warn("The requests topic could not be looked at", e);
+            return before;
+        }
     }
 }

@@ -23,9 +23,7 @@ final class FlowSettings {
         tuning.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), CommitPace.LONGEST_MS);
         // The processors ask for commits sooner.
         tuning.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1_000);
-        // Timers fire only between polls.
-
-        tuning.put(StreamsConfig.POLL_MS_CONFIG, 10);
+        tuning.put(StreamsConfig.POLL_MS_CONFIG, CommitPace.IDLE_POLL_MS);
         tuning.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
         // A dead instance's partitions move on when its session ends.
         tuning.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);

@@ -11,8 +11,6 @@ abstract class PacedProcessor<K, V, L, W> extends ContextualProcessor<K, V, L, W
     /** Punctuation runs between polls, so this means as often as it can. */
     private static final Duration EVERY_ROUND = Duration.ofMillis(1);
 
-    private static final ThreadLocal<CommitPace> PACE = ThreadLocal.withInitial(CommitPace::new);
-
     private long lastRound;
 
     abstract void handle(Record<K, V> record);
@@ -26,7 +24,7 @@ abstract class PacedProcessor<K, V, L, W> extends ContextualProcessor<K, V, L, W
     public void init(ProcessorContext<L, W> context) {
         super.init(context);
         context.schedule(EVERY_ROUND, PunctuationType.WALL_CLOCK_TIME, time -> {
-            lastRound = PACE.get().round(lastRound);
+            lastRound = CommitPace.ofThisThread().round(lastRound);
             commitIfDue(tick());
         });
     }
@@ -38,7 +36,7 @@ abstract class PacedProcessor<K, V, L, W> extends ContextualProcessor<K, V, L, W
     }
 
     private void commitIfDue(boolean worked) {
-        CommitPace pace = PACE.get();
+        CommitPace pace = CommitPace.ofThisThread();
         long now = context().currentSystemTimeMs();
         if (worked) {
             pace.worked(now);

@@ -64,4 +64,17 @@ class CommitPaceTest {
 
         assertThat(commitsInASecond(100)).isEqualTo(100);
     }
+
+    @Test
+    void aPollEndsWhenACommitIsDueAndIsLongOnlyWhenIdle() {
+        var fresh = new CommitPace();
+        fresh.worked(10_000);
+        assertThat(fresh.takeTurn(10_000)).isTrue();
+        assertThat(fresh.pollMs(10_000)).isEqualTo(10);
+        assertThat(fresh.pollMs(20_000)).isEqualTo(CommitPace.IDLE_POLL_MS);
+
+        fresh.worked(10_000);
+        assertThat(fresh.takeTurn(10_000)).isFalse();
+        assertThat(fresh.pollMs(10_000)).isEqualTo(1);
+    }
 }

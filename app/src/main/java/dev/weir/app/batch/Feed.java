@@ -1,7 +1,6 @@
 package dev.weir.app.batch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.weir.app.runtime.Instance;
 import dev.weir.client.Cluster;
@@ -47,7 +46,10 @@ final class Feed implements AutoCloseable {
         List<TopicPartition> events = Tail.partitions(consumer, cluster.name(Topic.EVENTS));
         consumer.assign(Stream.concat(results.stream(), events.stream()).toList());
         consumer.endOffsets(events).forEach(consumer::seek);
-        String topicId = topicId(instance);
+        String topicId = instance.connection()
+                .describe(cluster.name(Topic.RESULTS))
+                .topicId()
+                .toString();
         if (!journal.bookmark().topicId().equals(topicId) || hasMissedResults()) {
             journal.beginEpoch(topicId, byNumber(consumer.endOffsets(results)));
         }
@@ -91,19 +93,5 @@ final class Feed implements AutoCloseable {
     private static Map<Integer, Long> byNumber(Map<TopicPartition, Long> offsets) {
         return offsets.entrySet().stream()
                 .collect(Collectors.toMap(offset -> offset.getKey().partition(), Map.Entry::getValue));
-    }
-
-    private static String topicId(Instance instance) {
-        String topic = instance.cluster().name(Topic.RESULTS);
-        return requireNonNull(instance.connection()
-                        .admin()
-                        .describeTopics(List.of(topic))
-                        .topicNameValues()
-                        .get(topic))
-                .toCompletionStage()
-                .toCompletableFuture()
-                .join()
-                .topicId()
-                .toString();
     }
 }

@@ -1,8 +1,7 @@
 package dev.weir.app.runtime;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.weir.connectors.Daemons;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -12,10 +11,7 @@ import org.apache.kafka.clients.admin.DescribeClusterOptions;
 final class BrokerWatch implements AutoCloseable {
     private static final int EVERY_MS = 5_000;
 
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
-            .setNameFormat("weir-broker-watch")
-            .setDaemon(true)
-            .build());
+    private final ScheduledExecutorService timer = Daemons.timer("weir-broker-watch");
     private final Connection connection;
     private final Consumer<String> notices;
     private volatile boolean reachable = true;

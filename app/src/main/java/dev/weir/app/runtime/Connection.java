@@ -19,6 +19,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.common.config.types.Password;
@@ -101,6 +102,14 @@ public final class Connection implements AutoCloseable {
         }
     }
 
+    public TopicDescription describe(String topic) {
+        return requireNonNull(
+                        admin.describeTopics(List.of(topic)).topicNameValues().get(topic))
+                .toCompletionStage()
+                .toCompletableFuture()
+                .join();
+    }
+
     public Cluster cluster() {
         return cluster;
     }
@@ -140,7 +149,7 @@ public final class Connection implements AutoCloseable {
         }
     }
 
-    Layout provideTopics(KafkaSettings kafka) {
+    private Layout provideTopics(KafkaSettings kafka) {
         try {
             return Layout.provide(cluster, admin, kafka.partitions(), kafka.replicationFactor());
         } catch (ExecutionException e) {

@@ -2,6 +2,7 @@ package dev.weir.app.runtime;
 
 import dev.weir.app.CannotRun;
 import dev.weir.client.Cluster;
+import dev.weir.client.Topic;
 import dev.weir.connectors.executor.JobExecutor;
 import dev.weir.connectors.executor.Jobs;
 import dev.weir.policy.config.Config;
@@ -44,7 +45,10 @@ public final class Instance implements AutoCloseable {
                     config,
                     cluster,
                     connection.layout(),
-                    () -> connection.provideTopics(config.kafka()),
+                    () -> connection
+                            .describe(cluster.name(Topic.REQUESTS))
+                            .partitions()
+                            .size(),
                     dataDir.resolve("state"),
                     instanceId));
             this.executor = closer.add(new JobExecutor(cluster, applicationId, instanceId, alone, jobs));

@@ -1,15 +1,14 @@
 package dev.weir.app.runtime;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.weir.client.Cluster;
 import dev.weir.client.Topic;
+import dev.weir.connectors.Daemons;
 import dev.weir.connectors.executor.JobExecutor;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -27,10 +26,7 @@ final class Trimmer implements AutoCloseable {
     private final Admin admin;
     private final List<String> groups;
     private final Set<String> topics;
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
-            .setNameFormat("weir-trimmer")
-            .setDaemon(true)
-            .build());
+    private final ScheduledExecutorService timer = Daemons.timer("weir-trimmer");
 
     Trimmer(Cluster cluster, Admin admin, String applicationId) {
         this.admin = admin;

@@ -140,15 +140,16 @@ public final class Jobs implements AutoCloseable {
         }
     }
 
-    private void startCall(Job.ModelCall call, BooleanSupplier mayStart, Consumer<RunMessage> answer)
+    private void startCall(Job.ModelCall whole, BooleanSupplier mayStart, Consumer<RunMessage> answer)
             throws InvalidRequest {
+        Job.ModelCall call = whole.withoutRequest();
         Task task = config.tasks().get(call.task());
         Model model = config.models().get(call.model());
         if (task == null || model == null) {
             answer.accept(uncalled(call, Outcome.MODEL_UNAVAILABLE, "The task or the model is no longer configured."));
             return;
         }
-        Content content = Content.of(call.request());
+        Content content = Content.of(whole.request());
         Conversation conversation = Prompts.of(task, call.stageIn(task), content, call.purpose(), call.basis());
         var schema = new ModelSchema(model.name(), Objects.hashCode(conversation.schema()));
         var invocation = new Invocation(

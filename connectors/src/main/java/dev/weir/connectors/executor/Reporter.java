@@ -2,9 +2,9 @@ package dev.weir.connectors.executor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.weir.client.Cluster;
 import dev.weir.client.Topic;
+import dev.weir.connectors.Daemons;
 import dev.weir.policy.host.Codec;
 import dev.weir.policy.machine.Message;
 import dev.weir.policy.protocol.WatchMessage;
@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.producer.Producer;
@@ -31,10 +30,7 @@ final class Reporter implements AutoCloseable {
 
     private final String topic;
     private final Producer<byte[], byte[]> producer;
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
-            .setNameFormat("weir-heartbeat")
-            .setDaemon(true)
-            .build());
+    private final ScheduledExecutorService timer = Daemons.timer("weir-heartbeat");
 
     /** Guarded by {@code this}. A partition with nothing open gets no heartbeats, so an idle executor is silent. */
     private final Map<Line, Claims> lines = new HashMap<>();

@@ -1,12 +1,11 @@
 package dev.weir.connectors.executor;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.weir.connectors.Daemons;
 import dev.weir.policy.check.Haste;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -14,7 +13,7 @@ import java.util.function.Supplier;
 final class Workers implements Executor, AutoCloseable {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
 
-    private final ExecutorService quick = pool("weir-job-%d", CORES);
+    private final ExecutorService quick = Daemons.pool("weir-job", CORES);
     private final Map<String, ExecutorService> slow = new ConcurrentHashMap<>();
 
     @Override
@@ -27,7 +26,8 @@ final class Workers implements Executor, AutoCloseable {
         quick.execute(() -> Haste.attempt(check)
                 .ifPresentOrElse(
                         then,
-                        () -> slow.computeIfAbsent(task, name -> pool("weir-slow-check-%d", Math.max(1, CORES / 2)))
+                        () -> slow.computeIfAbsent(
+                                        task, name -> Daemons.pool("weir-slow-check", Math.max(1, CORES / 2)))
                                 .execute(() -> then.accept(check.get()))));
     }
 
@@ -35,11 +35,5 @@ final class Workers implements Executor, AutoCloseable {
     public void close() {
         quick.shutdown();
         slow.values().forEach(ExecutorService::shutdown);
-    }
-
-    private static ExecutorService pool(String name, int threads) {
-        return Executors.newFixedThreadPool(
-                threads,
-                new ThreadFactoryBuilder().setNameFormat(name).setDaemon(true).build());
     }
 }

@@ -79,23 +79,24 @@ final class Exchange {
     private void receive(HttpClientResponse begun) {
         response = begun;
         begun.exceptionHandler(this::fail);
-        begun.handler(chunk -> append(begun, chunk));
+        Context context = vertx.getOrCreateContext();
+        Runnable resume = () -> context.runOnContext(turn -> begun.resume());
+        begun.handler(chunk -> append(begun, chunk, resume));
         begun.endHandler(last -> end(() -> classify(begun)));
         if (isOk(begun) && Numbers.count(begun.getHeader(HttpHeaders.CONTENT_LENGTH)) > maxBytes) {
             tooLarge();
         }
     }
 
-    private void append(HttpClientResponse from, Buffer chunk) {
+    private void append(HttpClientResponse from, Buffer chunk, Runnable resume) {
         if (ended) {
             return;
         }
         int room = (isOk(from) ? maxBytes : MAX_ERROR_BYTES) - received.length();
         received.appendBuffer(chunk, 0, Math.min(room, chunk.length()));
-        Context context = vertx.getOrCreateContext();
         if (chunk.length() > room) {
             tooLarge();
-        } else if (!space.growTo(received.length(), () -> context.runOnContext(turn -> from.resume()))) {
+        } else if (!space.growTo(received.length(), resume)) {
             from.pause();
             if (nudging == NO_TIMER) {
                 nudging = vertx.setPeriodic(ReplySpace.TURN_MS / 2, tick -> space.nudge(System.currentTimeMillis()));

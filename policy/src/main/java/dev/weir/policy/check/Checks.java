@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.model.JsonText;
 import dev.weir.model.Outcome;
+import dev.weir.policy.request.Value;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -36,11 +37,7 @@ public record Checks(
 
     /** Judges an answer by these checks and by what its request adds to them. */
     public Verdict judge(
-            String text,
-            JsonText input,
-            @Nullable OutputSchema requestSchema,
-            boolean requestRequiresJson,
-            int maxDepth) {
+            String text, Value input, @Nullable OutputSchema requestSchema, boolean requestRequiresJson, int maxDepth) {
         if (requestSchema == null && !requestRequiresJson && !wantsJson()) {
             return judgeMeaning(TextNode.valueOf(text), null, input);
         }
@@ -60,7 +57,7 @@ public record Checks(
     }
 
     /** Whether the input alone asks for a review, as it must for tool calls, which have no output to look at. */
-    boolean needsReviewWhateverTheOutput(JsonText input) {
+    boolean needsReviewWhateverTheOutput(Value input) {
         try {
             return reviewWhen != null
                     && reviewWhen.test(new Variables(name -> name.equals(INPUT) ? input.tree() : null));
@@ -76,7 +73,7 @@ public record Checks(
                 : schema.errors(output).stream();
     }
 
-    private Verdict judgeMeaning(JsonNode output, @Nullable JsonText parsed, JsonText input) {
+    private Verdict judgeMeaning(JsonNode output, @Nullable JsonText parsed, Value input) {
         var variables = new Variables(name -> name.equals(OUTPUT) ? output : name.equals(INPUT) ? input.tree() : null);
         List<String> violations = Errors.bounded(rules.stream().flatMap(rule -> rule.violation(variables).stream()));
         if (!violations.isEmpty()) {

@@ -2,7 +2,6 @@ package dev.weir.policy.config;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Maps;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param budgets by account
  * @param runAccount an account that pays for every request, as under {@code run --max-cost}
- * @param chains for each task, a digest of where its requests may go
  */
 public record Config(
         KafkaSettings kafka,
@@ -24,28 +22,7 @@ public record Config(
         Map<String, Model> models,
         Map<String, Task> tasks,
         Map<String, Budget> budgets,
-        @Nullable String runAccount,
-        Map<String, Integer> chains) {
-    public Config(
-            KafkaSettings kafka,
-            HttpSettings http,
-            Limits limits,
-            Map<String, Provider> providers,
-            Map<String, Model> models,
-            Map<String, Task> tasks,
-            Map<String, Budget> budgets,
-            @Nullable String runAccount) {
-        this(
-                kafka,
-                http,
-                limits,
-                providers,
-                models,
-                tasks,
-                budgets,
-                runAccount,
-                Map.copyOf(Maps.transformValues(tasks, Task::chainDigest)));
-    }
+        @Nullable String runAccount) {
 
     public static String tenantAccount(String tenant) {
         return "tenant/" + tenant;

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.weir.model.Json;
 import dev.weir.model.JsonText;
 import dev.weir.policy.request.InvalidRequest;
+import dev.weir.policy.request.Value;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -23,8 +24,11 @@ record Placeholder(List<String> path) {
     }
 
     /** A string as it is, and any other value as compact JSON. */
-    String valueIn(JsonText input) throws InvalidRequest {
-        try (JsonParser parser = Json.MAPPER.createParser(input.text())) {
+    String valueIn(Value input) throws InvalidRequest {
+        if (path.isEmpty() && input instanceof Value.Text string) {
+            return string.text();
+        }
+        try (JsonParser parser = Json.MAPPER.createParser(input.json().text())) {
             parser.nextToken();
             for (int depth = 0; depth < path.size(); ) {
                 depth = parser.hasToken(JsonToken.START_ARRAY) ? enterList(parser, depth) : enterObject(parser, depth);

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param params a JSON object that is laid over the model's own
  * @param definition a digest of what shapes an answer (prompt, checks, models and parameters), and of no key, limit
  *     or budget
+ * @param chains a digest that changes when a request that waits for a model might now do something else
  */
 public record Task(
         String name,
@@ -42,7 +43,8 @@ public record Task(
         @Nullable Duration cacheTtl,
         @Nullable Degrade degrade,
         Map<Outcome, Choice> onOutcome,
-        String definition) {
+        String definition,
+        int chains) {
 
     /** A route's chain from a stage on. A route or a stage that no longer exists counts as not given. */
     public List<Stage> chain(@Nullable String route, @Nullable String startAt) {
@@ -62,15 +64,6 @@ public record Task(
 
     public Stream<Stage> everyStage() {
         return Stream.concat(stages.stream(), routes.stream().flatMap(route -> route.stages().stream()));
-    }
-
-    /** Changes when a request that waits for a model might now do something else. */
-    int chainDigest() {
-        List<String> chains =
-                everyStage().map(stage -> stage.name() + stage.pool().keySet()).toList();
-        return List.of(name, chains, everyModel(), onUnavailable.label(), degrade != null)
-                .toString()
-                .hashCode();
     }
 
     public boolean usesCache() {

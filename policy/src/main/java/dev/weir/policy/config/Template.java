@@ -2,8 +2,8 @@ package dev.weir.policy.config;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.weir.model.JsonText;
 import dev.weir.policy.request.InvalidRequest;
+import dev.weir.policy.request.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -108,7 +108,7 @@ public final class Template {
      *
      * @throws InvalidRequest if a field is missing or null
      */
-    public String render(JsonText input) throws InvalidRequest {
+    public String render(Value input) throws InvalidRequest {
         List<String> parts = new ArrayList<>(List.of(texts.get(0)));
         for (int i = 0; i < placeholders.size(); i++) {
             parts.add(placeholders.get(i).valueIn(input));

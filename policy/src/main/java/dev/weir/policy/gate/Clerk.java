@@ -21,13 +21,14 @@ import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.protocol.Symptom;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One turn at a desk. It takes the desk apart, works on the parts, and gives back a new desk. */
 final class Clerk implements DeskMessage.Handler<Desk> {
     private static final long REPORT_EVERY_MS = 40;
     private static final int SWEEP_PER_TURN = 200;
+    /** Finding the head of the line costs as much as serving several tickets, so permits that are kept gather first. */
+    private static final int SERVED_TOGETHER = 64;
 
     /** A shorter pause is not worth a walk through the whole queue. */
     private static final long PAUSE_WORTH_A_SWEEP_MS = 5_000;
@@ -35,18 +36,19 @@ final class Clerk implements DeskMessage.Handler<Desk> {
     private final Desk before;
     private final Turn turn;
     private final Rows rows;
-    private final Set<Integer> chains;
+    private final Chains chains;
     private final long maxBytesOut;
 
     private Outlook outlook;
     private long bytesOut;
     private int spare;
+    private int running;
     private @Nullable Integer quotaEpoch;
     private Line line;
     private @Nullable String sweepFrom;
     private News news;
 
-    Clerk(Desk desk, Turn turn, Set<Integer> chains, long maxBytesOut) {
+    Clerk(Desk desk, Turn turn, Chains chains, long maxBytesOut) {
         this.chains = chains;
         this.maxBytesOut = maxBytesOut;
         this.bytesOut = desk.bytesOut();
@@ -55,6 +57,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
         this.rows = turn.rows();
         this.outlook = desk.outlook();
         this.spare = desk.spare();
+        this.running = desk.running();
         this.quotaEpoch = desk.quotaEpoch();
         this.line = desk.line();
         this.sweepFrom = desk.sweepFrom();
@@ -70,14 +73,16 @@ final class Clerk implements DeskMessage.Handler<Desk> {
         } else if (spare > 0 && line.isEmpty() && hasRoom()) {
             grantSpare(ticket);
         } else {
-            line = line.add(ticket, rows);
+            Queued queued = line.place(ticket, rows);
+            line = line.add(queued, rows);
+            turn.tell(ticket.run(), new RunMessage.InLine(ticket.id(), turn.key(), queued.place()));
         }
         return done(before.line().isEmpty() && !line.isEmpty());
     }
 
     @Override
     public Desk withdraw(DeskMessage.Withdraw withdraw) {
-        line.find(withdraw.run(), rows).ifPresent(queued -> line = line.remove(queued, rows));
+        line.find(withdraw.place(), rows).ifPresent(queued -> line = line.remove(queued, rows));
         return done(false);
     }
 
@@ -85,6 +90,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
     public Desk release(Release release) {
         Permit permit = release.permit();
         bytesOut -= permit.bytes();
+        running--;
         Symptom symptom = release.symptom();
         Usage usage = release.usage();
         boolean mayHaveRun = symptom == Symptom.ALIVE || symptom == Symptom.UNKNOWN || symptom == Symptom.FAULT;
@@ -123,6 +129,10 @@ final class Clerk implements DeskMessage.Handler<Desk> {
             quotaEpoch = permit.epoch();
             returnSpare();
         }
+        if (symptom == Symptom.ALIVE && !complaint && mayKeepAPermit()) {
+            spare++;
+            news = news.with(Permits.KEPT);
+        }
         return done(before.news().signals().isEmpty() && !news.signals().isEmpty());
     }
 
@@ -140,20 +150,11 @@ final class Clerk implements DeskMessage.Handler<Desk> {
             returnSpare();
         }
         List<Long> slots = timely(lease.slots());
-        List<Queued> served = metQuota() ? List.of() : thoseThatFit(line.first(slots.size() + spare, rows));
-        for (int index = 0; index < served.size(); index++) {
-            Ticket ticket = served.get(index).ticket();
-            line = line.serve(served.get(index), rows);
-            if (index < slots.size()) {
-                long charged = grant(ticket, slots.get(index), lease.probe());
-                news = news.with(new Permits(1, 0, 0, 0, 0, charged - lease.tokensPerSlot()));
-            } else {
-                grantSpare(ticket);
-            }
-        }
-        int unused = lease.slots().size() - Math.min(slots.size(), served.size());
+        int taken = serve(slots, lease.probe(), lease.tokensPerSlot());
+        int unused = lease.slots().size() - taken;
+
         // The time of a stale slot has passed, and making up for it would overfill a later window.
-        int refunded = Math.max(0, slots.size() - served.size());
+        int refunded = slots.size() - taken;
         news = news.with(new Permits(0, unused, 0, 0, 0, -refunded * lease.tokensPerSlot()));
         if (lease.probe() && unused > 0) {
             news = news.with(new News.Signal(Symptom.UNUSED, true, outlook.epoch(), turn.now(), 0, 0));
@@ -170,10 +171,30 @@ final class Clerk implements DeskMessage.Handler<Desk> {
     }
 
     Desk restarted() {
-        if (before.chains() != chains.hashCode() || sweepFrom != null) {
+        if (before.chains() != chains.digest() || sweepFrom != null) {
             beginSweep();
         }
         return done(false);
+    }
+
+    /** Grants the slots and then the spares to the first in line, and tells how many slots that took. */
+    private int serve(List<Long> slots, boolean probe, long tokensPerSlot) {
+        List<Queued> served = metQuota() ? List.of() : thoseThatFit(line.first(slots.size() + spare, rows));
+        for (int index = 0; index < served.size(); index++) {
+            Ticket ticket = served.get(index).ticket();
+            line = line.serve(served.get(index), rows);
+            if (index < slots.size()) {
+                long charged = grant(ticket, slots.get(index), probe);
+                news = news.with(new Permits(1, 0, 0, 0, 0, charged - tokensPerSlot));
+            } else {
+                grantSpare(ticket);
+            }
+        }
+        return Math.min(slots.size(), served.size());
+    }
+
+    private boolean mayKeepAPermit() {
+        return running + spare < outlook.share() && spare < line.waiting().tickets() && !metQuota();
     }
 
     private boolean hasRoom() {
@@ -218,7 +239,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
     }
 
     private void sweep() {
-        if (sweepFrom == null || (line.refusable() == 0 && before.chains() == chains.hashCode())) {
+        if (sweepFrom == null || (line.refusable() == 0 && before.chains() == chains.digest())) {
             sweepFrom = null;
             return;
         }
@@ -229,7 +250,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
         for (Queued queued : some) {
             Ticket ticket = queued.ticket();
             Optional<Outcome> refusal = refusal(ticket, 0);
-            if (!chains.contains(ticket.chains())) {
+            if (!chains.each().contains(ticket.chains())) {
                 // Its request withdraws it, and chooses again.
                 turn.tell(ticket.run(), new RunMessage.Outdated(ticket.id()));
             } else if (refusal.isPresent()) {
@@ -253,6 +274,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
         var permit =
                 new Permit(turn.key(), at, startBy, outlook.epoch(), probe, ticket.tokens(), charged, ticket.bytes());
         bytesOut += ticket.bytes();
+        running++;
         turn.tell(ticket.run(), new RunMessage.Granted(ticket.id(), permit));
         news = news.with(new Cohort(Cohort.of(at), 1, 0, 0));
         return charged;
@@ -278,6 +300,9 @@ final class Clerk implements DeskMessage.Handler<Desk> {
                 || !line.waiting().equals(before.line().waiting());
         long due = before.reportedAt() + REPORT_EVERY_MS;
         boolean reports = hasNews && (urgent || turn.now() >= due || turn.now() < before.reportedAt());
+        if ((reports || spare >= SERVED_TOGETHER) && outlook.share() > 0 && hasRoom()) {
+            serve(List.of(), false, 0);
+        }
         if (reports) {
             // A desk with no room asks for no slots, which other desks can use.
             turn.send(
@@ -288,8 +313,9 @@ final class Clerk implements DeskMessage.Handler<Desk> {
         return new Desk(
                 outlook,
                 spare,
+                running,
                 bytesOut,
-                sweepFrom == null ? chains.hashCode() : before.chains(),
+                sweepFrom == null ? chains.digest() : before.chains(),
                 quotaEpoch,
                 line,
                 sweepFrom,

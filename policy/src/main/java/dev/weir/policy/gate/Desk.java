@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record Desk(
         Outlook outlook,
         int spare,
+        int running,
         long bytesOut,
         int chains,
         @Nullable Integer quotaEpoch,
@@ -29,5 +30,5 @@ public record Desk(
         long reportAt)
         implements Stored {
 
-    static final Desk NEW = new Desk(Outlook.UNKNOWN, 0, 0, 0, null, Line.EMPTY, null, News.NONE, 0, Machine.NEVER);
+    static final Desk NEW = new Desk(Outlook.UNKNOWN, 0, 0, 0, 0, null, Line.EMPTY, null, News.NONE, 0, Machine.NEVER);
 }

@@ -6,7 +6,6 @@ import dev.weir.policy.config.Config;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.DeskMessage;
-import java.util.Set;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  * <p>Tickets wait here, beside their requests, so the gate's work does not grow with the traffic or the backlog.
  */
 public final class DeskMachine implements Machine<Desk, DeskMessage> {
-    private final Set<Integer> chains;
+    private final Chains chains;
     private final LongSupplier maxBytesOut;
 
     /** {@code maxBytesOut} is a desk's part of the payloads that an executor holds for one model. */
     public DeskMachine(Config config, LongSupplier maxBytesOut) {
-        this.chains = Set.copyOf(config.chains().values());
+        this.chains = Chains.of(config);
         this.maxBytesOut = maxBytesOut;
     }
 
@@ -47,6 +46,9 @@ public final class DeskMachine implements Machine<Desk, DeskMessage> {
 
     @Override
     public Desk receive(@Nullable Desk desk, DeskMessage message, Turn turn) {
+        if (desk == null) {
+            Line.open(turn.rows());
+        }
         return message.accept(clerk(requireNonNullElse(desk, Desk.NEW), turn));
     }
 

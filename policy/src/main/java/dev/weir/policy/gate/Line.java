@@ -9,6 +9,7 @@ import dev.weir.policy.protocol.DeskMessage.Ticket;
 import dev.weir.policy.protocol.GateMessage.Waiting;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A desk's weighted fair queue. This is its summary; the tickets are rows, in the order of their tags.
@@ -20,46 +21,54 @@ import java.util.Optional;
  * @param served the highest tag that has been served
  * @param head no ticket has a lower tag, so a scan from here crosses few deleted rows
  * @param refusable how many tickets could go elsewhere
+ * @param recent the lane that moved last. Its row is written only when another moves, since a backlog is mostly one lane's
  */
-public record Line(Waiting waiting, long served, long head, int refusable) {
+public record Line(
+        Waiting waiting,
+        long served,
+        long head,
+        int refusable,
+        @Nullable Lane recent) {
     private static final long NORMAL_STEP = 16;
     private static final long HEAD_START = 8 * NORMAL_STEP;
     private static final long ORIGIN = 1L << 20;
     private static final String QUEUE = "queue/";
 
-    static final Line EMPTY = new Line(Waiting.NOBODY, ORIGIN, ORIGIN, 0);
+    static final Line EMPTY = new Line(Waiting.NOBODY, ORIGIN, ORIGIN, 0, null);
 
     public record Queued(Ticket ticket, long tag, boolean favoured) implements Stored {
         String place() {
-            return Rows.ordered(tag) + ticket.run();
+            return Rows.ordered(tag) + ticket.run() + '/' + ticket.id().serial();
         }
     }
 
-    /** Where a request's ticket stands. */
-    public record Place(String name) implements Stored {}
+    public record Lane(String row, long lastTag, int tickets) implements Stored {}
 
-    public record Lane(long lastTag, int tickets) implements Stored {}
+    static void open(Rows rows) {
+        rows.fence(QUEUE);
+    }
 
     boolean isEmpty() {
         return waiting.tickets() == 0;
     }
 
-    Line add(Ticket ticket, Rows rows) {
-        Lane lane = lane(ticket, rows);
-        long fair = Math.max(lane.lastTag(), served - HEAD_START) + step(ticket.priority());
+    /** Where a new ticket belongs. */
+    Queued place(Ticket ticket, Rows rows) {
+        long fair = Math.max(lane(ticket, rows).lastTag(), served - HEAD_START) + step(ticket.priority());
         long tag = ticket.misses() > 0
                 ? served - HEAD_START
                 : ticket.probed() ? Math.max(fair, served + HEAD_START) : fair;
-        var queued = new Queued(ticket, tag, tag < served);
+        return new Queued(ticket, tag, tag < served);
+    }
+
+    Line add(Queued queued, Rows rows) {
         rows.put(QUEUE + queued.place(), queued);
-        rows.put(placeRow(ticket.run()), new Place(queued.place()));
-        rows.put(laneRow(ticket), new Lane(Math.max(lane.lastTag(), tag), lane.tickets() + 1));
-        return counting(queued, 1, served, isEmpty() ? tag : Math.min(head, tag));
+        return counting(queued, 1, served, isEmpty() ? queued.tag() : Math.min(head, queued.tag()), rows);
     }
 
     /** How many tickets of the same tenant and priority wait already. */
     int ahead(Ticket ticket, Rows rows) {
-        return isEmpty() ? 0 : lane(ticket, rows).tickets();
+        return lane(ticket, rows).tickets();
     }
 
     List<Queued> first(int count, Rows rows) {
@@ -75,41 +84,41 @@ public record Line(Waiting waiting, long served, long head, int refusable) {
                         .toList();
     }
 
-    Optional<Queued> find(String run, Rows rows) {
-        return Optional.ofNullable(rows.find(placeRow(run), Place.class))
-                .map(place -> rows.get(QUEUE + place.name(), Queued.class));
+    Optional<Queued> find(String place, Rows rows) {
+        return Optional.ofNullable(rows.find(QUEUE + place, Queued.class));
     }
 
     /** Removes the first ticket. */
     Line serve(Queued queued, Rows rows) {
-        erase(queued, rows);
-        return counting(queued, -1, Math.max(served, queued.tag()), queued.tag());
+        rows.delete(QUEUE + queued.place());
+        return counting(queued, -1, Math.max(served, queued.tag()), queued.tag(), rows);
     }
 
     Line remove(Queued queued, Rows rows) {
-        erase(queued, rows);
-        return counting(queued, -1, served, head);
-    }
-
-    private static void erase(Queued queued, Rows rows) {
-        Ticket ticket = queued.ticket();
         rows.delete(QUEUE + queued.place());
-        rows.delete(placeRow(ticket.run()));
-        Lane lane = lane(ticket, rows);
-        if (lane.tickets() == 1) {
-            rows.delete(laneRow(ticket));
-        } else {
-            rows.put(laneRow(ticket), new Lane(lane.lastTag(), lane.tickets() - 1));
-        }
+        return counting(queued, -1, served, head, rows);
     }
 
-    private Line counting(Queued queued, int change, long nowServed, long nowHead) {
+    private Line counting(Queued queued, int change, long nowServed, long nowHead, Rows rows) {
+        Ticket ticket = queued.ticket();
+        Lane before = lane(ticket, rows);
+        if (recent != null && !recent.row().equals(before.row())) {
+            rows.put(recent.row(), recent);
+        }
+        var lane = new Lane(before.row(), Math.max(before.lastTag(), queued.tag()), before.tickets() + change);
+        if (lane.tickets() == 0) {
+            rows.delete(lane.row());
+        }
         var counted = new Waiting(
                 waiting.tickets() + change,
                 waiting.favoured() + (queued.favoured() ? change : 0),
-                waiting.tokens() + (long) change * queued.ticket().tokens());
+                waiting.tokens() + (long) change * ticket.tokens());
         return new Line(
-                counted, nowServed, nowHead, refusable + (queued.ticket().patient() ? 0 : change));
+                counted,
+                nowServed,
+                nowHead,
+                refusable + (ticket.patient() ? 0 : change),
+                lane.tickets() == 0 ? null : lane);
     }
 
     private static long step(Priority priority) {
@@ -120,15 +129,11 @@ public record Line(Waiting waiting, long served, long head, int refusable) {
         };
     }
 
-    private static Lane lane(Ticket ticket, Rows rows) {
-        return requireNonNullElse(rows.find(laneRow(ticket), Lane.class), new Lane(0, 0));
-    }
-
-    private static String laneRow(Ticket ticket) {
-        return "lane/" + ticket.priority() + "/" + requireNonNullElse(ticket.tenant(), "");
-    }
-
-    private static String placeRow(String run) {
-        return "place/" + run;
+    private Lane lane(Ticket ticket, Rows rows) {
+        String row = "lane/" + ticket.priority() + "/" + requireNonNullElse(ticket.tenant(), "");
+        if (recent != null && recent.row().equals(row)) {
+            return recent;
+        }
+        return requireNonNullElse(isEmpty() ? null : rows.find(row, Lane.class), new Lane(row, 0, 0));
     }
 }

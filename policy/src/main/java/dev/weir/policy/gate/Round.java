@@ -30,6 +30,7 @@ final class Round {
     private static final long LONG_GRACE_MS = 10_000;
     private static final double FREE_RATE = 320;
 
+    private static final long AHEAD_OF_PACE_MS = 750;
     private static final long TICK_MS = 40;
     private static final long MOST_CATCH_UP_MS = 2_000;
     private static final long IDLE_TICK_MS = 1_000;
@@ -149,7 +150,7 @@ final class Round {
         boolean recall = seat.spare() > 0 && !seat.recalled() && (held || changed || (unmet && room <= 0));
         boolean scarce = unmet && (!isFree() || nextSlot() > now + HORIZON_MS);
         int spare = held || scarce || recall ? 0 : topUp(seat);
-        if (dealt.isEmpty() && spare == 0 && !recall && !changed) {
+        if (dealt.isEmpty() && spare == 0 && !recall && !changed && seat.toldShare() == outlook.share()) {
             return seat;
         }
         room -= spare;
@@ -191,7 +192,14 @@ final class Round {
                 steady && pace.mode() != Pace.Mode.RECOVERING ? busyDesks * 1_000 / callsPerSecond : 0,
                 meter.tokenLimit(rules.allowed()),
                 meter.tokensPerEstimate(),
-                isFree() ? LONG_GRACE_MS : GRACE_MS);
+                isFree() ? LONG_GRACE_MS : GRACE_MS,
+                share());
+    }
+
+    /** The trip through the gate would idle a permit for as long as a short call takes. The pace still bounds the rate. */
+    private int share() {
+        boolean unhindered = circuit.isClosed() && isFree() && nextSlot() <= now + AHEAD_OF_PACE_MS;
+        return unhindered ? rules.concurrency(seats.size()) / Math.max(1, seats.size()) : 0;
     }
 
     private boolean isLimited() {

@@ -10,12 +10,20 @@ import dev.weir.policy.protocol.News;
  *
  * @param slots leased, and not yet reported as taken or returned
  * @param recalled whether its spare permits have been called back
- * @param told what it last heard of the circuit and of a pause, as does {@code toldPause}
+ * @param told the circuit's epoch as the desk last heard it; likewise its pause and its share
  */
 public record Seat(
-        int partition, Waiting waiting, int slots, int spare, int running, boolean recalled, int told, long toldPause) {
+        int partition,
+        Waiting waiting,
+        int slots,
+        int spare,
+        int running,
+        boolean recalled,
+        int told,
+        long toldPause,
+        int toldShare) {
     static Seat of(int partition) {
-        return new Seat(partition, Waiting.NOBODY, 0, 0, 0, false, -1, 0);
+        return new Seat(partition, Waiting.NOBODY, 0, 0, 0, false, -1, 0, 0);
     }
 
     Seat with(GateMessage.Report report) {
@@ -28,7 +36,8 @@ public record Seat(
                 running + moved.taken() - moved.released(),
                 recalled,
                 told,
-                toldPause);
+                toldPause,
+                toldShare);
     }
 
     Seat with(DeskMessage.Lease lease) {
@@ -40,12 +49,13 @@ public record Seat(
                 running,
                 lease.recall() || (recalled && lease.spare() == 0),
                 lease.outlook().epoch(),
-                lease.outlook().pausedUntil());
+                lease.outlook().pausedUntil(),
+                lease.outlook().share());
     }
 
     /** Makes the gate send the desk its outlook again. */
     Seat untold() {
-        return new Seat(partition, waiting, slots, spare, running, recalled, -1, toldPause);
+        return new Seat(partition, waiting, slots, spare, running, recalled, -1, toldPause, toldShare);
     }
 
     /** Tickets for which no slot is on its way. */

@@ -35,4 +35,9 @@ record StoredRows(Store store, Address address) implements Rows {
                         Codec.decode(entry.getValue(), type)))
                 .toList();
     }
+
+    @Override
+    public void fence(String prefix) {
+        store.put(Address.pastAllThatStartWith(Address.pastAllThatStartWith(address.rowKey(prefix))), new byte[] {0});
+    }
 }

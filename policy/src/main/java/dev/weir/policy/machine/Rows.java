@@ -24,6 +24,9 @@ public interface Rows {
      */
     <T extends Stored> List<Row<T>> scan(String prefix, String from, int limit, Class<T> type);
 
+    /** A scan runs on over deleted rows until it meets a live one, even past its end. This puts one there for good. */
+    void fence(String prefix);
+
     record Row<T>(String name, T value) {}
 
     /** A number that is not negative, as text that sorts in numeric order. */

@@ -31,4 +31,7 @@ public record Account(long period, long spent, long held, int waiters, long head
     Account queue(int nowWaiting, long nowHead, long nextWake) {
         return new Account(period, spent, held, nowWaiting, nowHead, nowWaiting == 0 ? Machine.NEVER : nextWake);
     }
+
+    /** Where a request stands in the account's queue. */
+    public record Place(String name) implements Stored {}
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weir.model.Event;
 import dev.weir.policy.config.Budget;
 import dev.weir.policy.config.Config;
-import dev.weir.policy.gate.Line;
 import dev.weir.policy.machine.Events;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Rows;
@@ -69,7 +68,7 @@ public final class BudgetMachine implements Machine<Account, BudgetMessage> {
 
             @Override
             public Account withdraw(BudgetMessage.StopWaiting withdrawal) {
-                Line.Place place = turn.rows().find(BY_RUN + withdrawal.run(), Line.Place.class);
+                Account.Place place = turn.rows().find(BY_RUN + withdrawal.run(), Account.Place.class);
                 if (place != null) {
                     dequeue(place.name(), turn.rows().get(place.name(), Reserve.class), turn);
                 }
@@ -131,7 +130,7 @@ public final class BudgetMachine implements Machine<Account, BudgetMessage> {
         String row = Rows.ordered(account.head() + account.waiters());
         turn.rows().put(row, reserve);
         turn.rows().put(priceRow(reserve) + row, reserve);
-        turn.rows().put(BY_RUN + reserve.run(), new Line.Place(row));
+        turn.rows().put(BY_RUN + reserve.run(), new Account.Place(row));
         return account.queue(
                 account.waiters() + 1, account.head(), Math.min(account.wakeAt(), turn.now() + RECHECK_MS));
     }

@@ -55,7 +55,7 @@ public sealed interface DeskMessage extends Message {
         }
     }
 
-    record Withdraw(String run) implements DeskMessage {
+    record Withdraw(String place) implements DeskMessage {
         @Override
         public <T> T accept(Handler<T> handler) {
             return handler.withdraw(this);
@@ -111,6 +111,7 @@ public sealed interface DeskMessage extends Message {
      * @param tokenLimit the most tokens that any call can get
      * @param tokensPerEstimate how usage has compared with tickets' estimates
      * @param graceMs how late a call may start
+     * @param share up to how many permits the desk may keep those that come back, for tickets that wait
      */
     record Outlook(
             int epoch,
@@ -120,8 +121,9 @@ public sealed interface DeskMessage extends Message {
             double msPerTicket,
             long tokenLimit,
             double tokensPerEstimate,
-            long graceMs) {
+            long graceMs,
+            int share) {
 
-        public static final Outlook UNKNOWN = new Outlook(-1, 0, Outcome.PROVIDER_ERROR, 0, 0, Long.MAX_VALUE, 1, 0);
+        public static final Outlook UNKNOWN = new Outlook(-1, 0, Outcome.PROVIDER_ERROR, 0, 0, Long.MAX_VALUE, 1, 0, 0);
     }
 }

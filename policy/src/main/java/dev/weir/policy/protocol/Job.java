@@ -32,6 +32,12 @@ public sealed interface Job extends Message {
             boolean schemaInPrompt,
             Timing timing)
             implements Job {
+        /** For keeping while the call runs. */
+        public ModelCall withoutRequest() {
+            return new ModelCall(
+                    id, task, stage, model, purpose, new byte[0], basis, maxOutputTokens, schemaInPrompt, timing);
+        }
+
         /** A critic, a repair model and a stage that has left the configuration are asked in the task's own way. */
         public Stage stageIn(Task definition) {
             return definition.stage(stage).filter(found -> purpose.byAuthor()).orElseGet(() -> Stage.of(model));

@@ -20,6 +20,9 @@ public record News(int arrived, Permits permits, Answers answers, List<Cohort> c
             int slotsTaken, int slotsReturned, int spareTaken, int spareReturned, int released, long tokenDebt) {
         public static final Permits NONE = new Permits(0, 0, 0, 0, 0, 0);
 
+        /** A permit that came back has become a spare. */
+        public static final Permits KEPT = new Permits(0, 0, 0, -1, 0, 0);
+
         public int taken() {
             return slotsTaken + spareTaken;
         }

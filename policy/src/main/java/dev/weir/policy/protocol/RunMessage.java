@@ -20,6 +20,8 @@ public sealed interface RunMessage extends Message {
 
         T granted(Granted granted);
 
+        T inLine(InLine notice);
+
         T outdated(Outdated outdated);
 
         T refused(Refused refused);
@@ -62,6 +64,14 @@ public sealed interface RunMessage extends Message {
         @Override
         public <T> T accept(Handler<T> handler) {
             return handler.vetted(this);
+        }
+    }
+
+    /** The ticket waits at a model's desk, and is withdrawn by naming its {@code place}. */
+    record InLine(AttemptId ticket, String model, String place) implements RunMessage {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.inLine(this);
         }
     }
 

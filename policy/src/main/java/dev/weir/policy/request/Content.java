@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param input the request's input, or its messages if {@code chat}
  */
 public record Content(
-        JsonText input,
+        Value input,
         boolean chat,
         @Nullable JsonText tools,
         @Nullable JsonText schema,
@@ -37,8 +37,8 @@ public record Content(
     }
 
     static Content of(Fields fields) throws InvalidRequest {
-        JsonText input = fields.json("input");
-        JsonText messages = fields.json("messages");
+        Value input = fields.value("input");
+        Value messages = fields.value("messages");
         if (input != null && messages != null) {
             throw new InvalidRequest("input and messages cannot both be given.");
         }

@@ -38,7 +38,7 @@ final class Fields {
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cs}]");
     private static final ObjectWriter SORTED = Json.MAPPER.writer().with(JsonNodeFeature.WRITE_PROPERTIES_SORTED);
 
-    private final Map<String, JsonText> values = new TreeMap<>();
+    private final Map<String, Value> values = new TreeMap<>();
     private @Nullable String contentHash;
 
     /** Reads a request. If that fails, the fields before the fault are still there, to address the result with. */
@@ -53,7 +53,7 @@ final class Fields {
             }
             while ((field = in.nextFieldName()) != null) {
                 if (in.nextToken() != JsonToken.VALUE_NULL) {
-                    values.put(field, JsonText.copy(in));
+                    values.put(field, Value.read(in));
                 }
             }
             if (in.nextToken() != null) {
@@ -91,8 +91,14 @@ final class Fields {
     }
 
     @Nullable
-    JsonText json(String field) {
+    Value value(String field) {
         return values.get(field);
+    }
+
+    @Nullable
+    JsonText json(String field) {
+        Value value = values.get(field);
+        return value == null ? null : value.json();
     }
 
     /** An id or a label: one short line of text. */
@@ -155,19 +161,22 @@ final class Fields {
     /** A digest of some fields, which ignores white space and the order of keys. */
     String digest(Predicate<String> included) throws InvalidRequest {
         Hasher hasher = Hashing.sha256().newHasher();
-        for (Map.Entry<String, JsonText> field : values.entrySet()) {
+        for (Map.Entry<String, Value> field : values.entrySet()) {
             if (included.test(field.getKey())) {
-                hasher.putString(field.getKey(), UTF_8).putByte((byte) 0);
-                hasher.putBytes(canonical(field.getKey(), field.getValue())).putByte((byte) 0);
+                byte[] value = canonical(field.getKey(), field.getValue());
+                hasher.putString(field.getKey(), UTF_8)
+                        .putInt(value.length)
+                        .putBoolean(field.getValue() instanceof Value.Text)
+                        .putBytes(value);
             }
         }
         return Base64.getEncoder().encodeToString(Arrays.copyOf(hasher.hash().asBytes(), 15));
     }
 
-    private static byte[] canonical(String field, JsonText value) throws InvalidRequest {
+    private static byte[] canonical(String field, Value value) throws InvalidRequest {
         try {
-            return value.text().startsWith("\"")
-                    ? value.text().getBytes(UTF_8)
+            return value instanceof Value.Text string
+                    ? string.text().getBytes(UTF_8)
                     : SORTED.writeValueAsBytes(value.tree());
         } catch (JsonProcessingException | UncheckedIOException | NumberFormatException e) {
             throw new InvalidRequest(field + " holds a number that is out of range.");
@@ -175,12 +184,12 @@ final class Fields {
     }
 
     private @Nullable JsonNode typed(String field, Predicate<JsonNode> fits, String expected) throws InvalidRequest {
-        JsonText text = values.get(field);
-        if (text == null) {
+        Value written = values.get(field);
+        if (written == null) {
             return null;
         }
         try {
-            JsonNode value = text.tree();
+            JsonNode value = written.tree();
             if (fits.test(value)) {
                 return value;
             }

@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
@@ -52,8 +51,6 @@ final class Vetting {
             "risk_level");
     private static final Set<String> QUESTION = Set.of("input", "messages", "schema", "requires_json", "model_profile");
     private static final LevenshteinDistance ONE_SLIP = new LevenshteinDistance(1);
-    private static final Pattern BLANK_STRING = Pattern.compile("\"(?: |\\\\[nrt])*+\"");
-
     private final Config config;
     private final Fields fields;
 
@@ -90,7 +87,7 @@ final class Vetting {
                 bytes,
                 // The caller runs its tools, so an answer that calls one is not safe to give twice.
                 task.usesCache() && content.tools() == null ? fields.digest(QUESTION::contains) : null,
-                fields.json("metadata") != null,
+                fields.value("metadata") != null,
                 contentHash);
     }
 
@@ -101,7 +98,7 @@ final class Vetting {
                 continue;
             }
             for (String known : KNOWN) {
-                if (fields.json(known) == null && looksLike(name, known)) {
+                if (fields.value(known) == null && looksLike(name, known)) {
                     throw new InvalidRequest(name + " is not a field of a request. Did you mean " + known + "?");
                 }
             }
@@ -136,7 +133,7 @@ final class Vetting {
     }
 
     private static void checkContent(Task task, Content content) throws InvalidRequest {
-        if (BLANK_STRING.matcher(content.input().text()).matches()) {
+        if (content.input() instanceof Value.Text string && string.text().isBlank()) {
             throw new InvalidRequest((content.chat() ? "messages" : "input") + " is empty.");
         }
         OutputSchema inputSchema = task.inputSchema();

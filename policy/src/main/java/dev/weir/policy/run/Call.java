@@ -68,13 +68,13 @@ public record Call(
     /**
      * Where the Call stands, and all that it holds.
      *
-     * @param tickets the models at which it waits, or the account if it is short of money
+     * @param tickets where it waits: at models, or at an account if it is short of money
      * @param shut the models that have refused it since its last attempt
      */
     public record Position(
             Phase phase,
             long dueAt,
-            List<String> tickets,
+            List<Spot> tickets,
             List<String> shut,
             @Nullable Flight flight) {
         static final Position IDLE = of(Phase.HOPPING, Machine.NEVER, List.of());
@@ -88,6 +88,9 @@ public record Call(
             return new Position(phase, Machine.NEVER, List.of(), List.of(), flight);
         }
     }
+
+    /** A place in the queue of a model's desk or of an account. */
+    public record Spot(String keeper, String place) {}
 
     /** A permit, and the money that is held for its call. */
     public record Flight(Permit permit, List<Hold> holds, Quote quote, Attempt.Kind kind) {}
@@ -161,10 +164,16 @@ public record Call(
         return new Call(aim, serial, stage, tries, position, setback, requireNonNullElse(waitingSince, now));
     }
 
+    Call inLine(Spot spot) {
+        List<Spot> spots =
+                Stream.concat(position.tickets().stream(), Stream.of(spot)).toList();
+        return at(new Position(position.phase(), position.dueAt(), spots, position.shut(), null));
+    }
+
     /** With a permit in place of its ticket at that model. */
     Call granted(Permit permit) {
-        List<String> others = position.tickets().stream()
-                .filter(model -> !model.equals(permit.model()))
+        List<Spot> others = position.tickets().stream()
+                .filter(spot -> !spot.keeper().equals(permit.model()))
                 .toList();
         var flight = new Flight(permit, List.of(), new Quote(null, 0, 0), Attempt.Kind.CALL);
         return at(new Position(Phase.FUNDING, Machine.NEVER, others, List.of(), flight));
@@ -178,7 +187,7 @@ public record Call(
     }
 
     /** With a place in a budget's queue, beside the permit that it is about to give back. */
-    Call queuedAt(String account) {
+    Call queuedAt(Spot account) {
         return at(new Position(Phase.SHORT, Machine.NEVER, List.of(account), List.of(), flight()));
     }
 

@@ -19,9 +19,10 @@ import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.run.Call.Phase;
 import dev.weir.policy.run.Call.Position;
 import dev.weir.policy.run.Chain.Option;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a Call to a stage, gets it a permit and then money, and sends its job. {@link Recovery} takes failures. */
@@ -90,15 +91,14 @@ final class CallMachine {
 
     private Progress ask(Call call, Chain chain, Phase phase, List<Option> options, long until) {
         Call asking = call.withNextSerial();
-        List<String> models = new ArrayList<>();
+        Set<String> asked = new HashSet<>();
         for (Option option : options) {
-            if (!models.contains(option.model())) {
-                models.add(option.model());
+            if (asked.add(option.model())) {
                 turn.tell(option.model(), chain.ticket(option, scope.id(asking), phase == Phase.PARKED));
             }
         }
         return Progress.going(
-                asking.at(new Position(phase, until, models, call.position().shut(), null)));
+                asking.at(Position.of(phase, until, call.position().shut())));
     }
 
     Progress refused(Call call, RunMessage.Refused refusal) {

@@ -138,7 +138,7 @@ final class Chain {
                 maxChars == null ? input : Math.min(input, maxChars / Tokens.CHARS_PER_TOKEN),
                 Math.min(Tokens.TYPICAL_ANSWER, requireNonNullElse(outputCap(option), Integer.MAX_VALUE)),
                 terms.bytes(),
-                requireNonNull(scope.config().chains().get(scope.task().name())),
+                scope.task().chains(),
                 scope.allowance().deadline(),
                 patient,
                 call.triesAt(option.stage().name()).misses(),

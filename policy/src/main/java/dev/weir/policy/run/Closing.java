@@ -106,7 +106,7 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
                         draft.outcome(),
                         draft.errors()))
                 .toList();
-        JsonText input = Content.of(dossier().request()).input();
+        JsonText input = Content.of(dossier().request()).input().json();
         publishFirstThatFits(
                 Outlet.TRIAGE,
                 new TriageCase(result, input, answers),

@@ -19,11 +19,11 @@ final class Holdings {
     }
 
     static void withdrawTickets(Turn turn, Call call) {
-        for (String keeper : call.position().tickets()) {
+        for (Call.Spot spot : call.position().tickets()) {
             if (call.phase() == Call.Phase.SHORT) {
-                turn.send(Turn.Hop.GATE, keeper, new BudgetMessage.StopWaiting(turn.key()));
+                turn.send(Turn.Hop.GATE, spot.keeper(), new BudgetMessage.StopWaiting(spot.place()));
             } else {
-                turn.tell(keeper, new DeskMessage.Withdraw(turn.key()));
+                turn.tell(spot.keeper(), new DeskMessage.Withdraw(spot.place()));
             }
         }
     }

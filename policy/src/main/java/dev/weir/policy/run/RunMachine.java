@@ -91,6 +91,16 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
         }
 
         @Override
+        public Optional<RunState> inLine(RunMessage.InLine notice) {
+            Optional<RunState> next =
+                    work(notice.ticket(), Call.Phase.ASKING, Call.Phase.PARKED).map(work -> work.inLine(notice));
+            if (next.isEmpty()) {
+                turn.tell(notice.model(), new DeskMessage.Withdraw(notice.place()));
+            }
+            return next;
+        }
+
+        @Override
         public Optional<RunState> outdated(RunMessage.Outdated outdated) {
             return work(outdated.ticket(), Call.Phase.ASKING, Call.Phase.PARKED).map(Work::outdated);
         }

@@ -51,6 +51,11 @@ final class Work {
         return step(call.granted(permit), CallMachine::proceed);
     }
 
+    RunState inLine(RunMessage.InLine notice) {
+        Answer answer = state.answer().with(call.inLine(new Call.Spot(notice.model(), notice.place())));
+        return new Working(state.execution(), state.history(), answer, state.cancel());
+    }
+
     RunState refused(RunMessage.Refused refusal) {
         return step(call, (calls, asking) -> calls.refused(asking, refusal));
     }
@@ -60,7 +65,9 @@ final class Work {
     }
 
     RunState unfunded(RunMessage.Unfunded refusal) {
-        return step(refusal.waits() ? call.queuedAt(refusal.account()) : call, CallMachine::unfunded);
+        return step(
+                refusal.waits() ? call.queuedAt(new Call.Spot(refusal.account(), turn.key())) : call,
+                CallMachine::unfunded);
     }
 
     RunState resumed(long at) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.model.JsonText;
 import dev.weir.model.Outcome;
+import dev.weir.policy.request.Value;
 import java.math.BigDecimal;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -12,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ChecksTest {
-    private static final JsonText INPUT = new JsonText("\"Ticket from Oda\"");
+    private static final Value INPUT = new Value.Text("Ticket from Oda");
     private static final Checks CHECKS = new Checks(
             schema("{\"type\":\"object\",\"properties\":{\"refund\":{\"type\":\"number\"},\"meta\":{}}}"),
             false,

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.model.JsonText;
 import dev.weir.model.Outcome;
+import dev.weir.policy.request.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +29,8 @@ class OutputCasesTest {
 
     private static void check(JsonNode example) {
         var checks = new Checks(OutputSchema.compile(JsonText.of(example.get("schema"))), false, List.of(), null, null);
-        Verdict verdict = checks.judge(example.get("text").asText(), new JsonText("null"), null, false, 200);
+        Verdict verdict =
+                checks.judge(example.get("text").asText(), new Value.Other(new JsonText("null")), null, false, 200);
         if (example.get("expect").asText().equals("accept")) {
             assertThat(verdict.errors()).as(example.get("id").asText()).isEmpty();
             assertThat(verdict.parsed().tree()).isEqualTo(example.get("value"));

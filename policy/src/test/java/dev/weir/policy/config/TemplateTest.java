@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.model.JsonText;
 import dev.weir.policy.request.InvalidRequest;
+import dev.weir.policy.request.Value;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,12 +25,12 @@ class TemplateTest {
             {{"a": 1}} {{{input.No. 2}}}; {{"a": 1}} {b}
             """)
     void renders(String source, String expected) throws InvalidRequest {
-        assertThat(Template.parse(source).render(INPUT)).isEqualTo(expected);
+        assertThat(Template.parse(source).render(new Value.Other(INPUT))).isEqualTo(expected);
     }
 
     @Test
     void theDefaultSendsAStringAsItIs() throws InvalidRequest {
-        assertThat(Template.DEFAULT.render(new JsonText("\"a\\n\\\"b\\\"\""))).isEqualTo("a\n\"b\"");
+        assertThat(Template.DEFAULT.render(new Value.Text("a\n\"b\""))).isEqualTo("a\n\"b\"");
     }
 
     @ParameterizedTest
@@ -42,7 +43,7 @@ class TemplateTest {
                 "input.say.x; not an object"
             })
     void refusesAMissingField(String field, String cause) {
-        assertThatThrownBy(() -> Template.parse("{{" + field + "}}").render(INPUT))
+        assertThatThrownBy(() -> Template.parse("{{" + field + "}}").render(new Value.Other(INPUT)))
                 .isInstanceOf(InvalidRequest.class)
                 .hasMessageContainingAll(field, cause);
     }

@@ -53,6 +53,19 @@ class DeskTest {
     }
 
     @Test
+    void permitsOfAFreeModelStayBusyAndAreSharedBetweenDesks() {
+        var busy = new Fleet("limits: {concurrency: 400}", "models: m");
+        busy.rig.replying(Fleet.FINE.after(500));
+        busy.submit(12_000, "");
+        busy.pass(30);
+
+        // A call and its two hops take 540 ms.
+        assertThat(busy.calls("m", 8, 13).size()).isBetween(3_300, 4_000);
+        assertThat(busy.rig.results).hasSize(12_000);
+        assertThat(busy.rig.states('d', Desk.class)).allMatch(desk -> desk.running() == 0);
+    }
+
+    @Test
     void aModelHoldsNoMorePayloadThanItsShareAndAnyRequestGetsItsTurn() {
         rig.limitDesksTo(2_500);
         rig.replying(Fleet.FINE.after(10_000));

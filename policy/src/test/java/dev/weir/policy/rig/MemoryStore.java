@@ -11,6 +11,8 @@ import java.util.TreeMap;
 
 /** A store on the heap. */
 final class MemoryStore implements Store {
+    private static final byte FENCE = (byte) 0xFF;
+
     final NavigableMap<byte[], byte[]> entries = new TreeMap<>(Arrays::compareUnsigned);
 
     @Override
@@ -46,7 +48,7 @@ final class MemoryStore implements Store {
 
     long count(char kind, char tag) {
         return entries.keySet().stream()
-                .filter(key -> key[0] == kind && key[1] == tag)
+                .filter(key -> key[0] == kind && key[1] == tag && key[key.length - 1] != FENCE)
                 .count();
     }
 }

@@ -30,7 +30,10 @@ record TaskReader(Catalog<Model> models, SchemaReader schemas) {
         var chains = new ChainReader(models, task.get("schema").isPresent());
         List<Stage> stages = chains.chain(task);
         List<Route> routes = chains.routes(task.get("routes"));
-        List<Model> chain = Stream.concat(stages.stream(), routes.stream().flatMap(route -> route.stages().stream()))
+        List<Stage> everyStage = Stream.concat(
+                        stages.stream(), routes.stream().flatMap(route -> route.stages().stream()))
+                .toList();
+        List<Model> chain = everyStage.stream()
                 .flatMap(stage -> stage.pool().keySet().stream())
                 .map(model -> requireNonNull(models.sound().get(model)))
                 .toList();
@@ -44,6 +47,16 @@ record TaskReader(Catalog<Model> models, SchemaReader schemas) {
         List<Model> called = Stream.of(chain.stream(), critic.map(Definition.Critic::model).stream(), repair.stream())
                 .flatMap(Function.identity())
                 .toList();
+        Task.OnUnavailable onUnavailable =
+                task.get("on_unavailable").choice(Task.OnUnavailable.class).orElse(Task.OnUnavailable.FALLBACK);
+        List<?> whereRequestsGo = List.of(
+                name,
+                everyStage.stream()
+                        .map(stage -> stage.name() + stage.pool().keySet())
+                        .toList(),
+                called.stream().map(Model::name).toList(),
+                onUnavailable,
+                task.get("degrade").isPresent());
         return Optional.of(new Task(
                 name,
                 stages,
@@ -60,7 +73,7 @@ record TaskReader(Catalog<Model> models, SchemaReader schemas) {
                 parameters.passedThrough(),
                 task.get("retry").section(TaskReader::retry),
                 caps(task, called),
-                task.get("on_unavailable").choice(Task.OnUnavailable.class).orElse(Task.OnUnavailable.FALLBACK),
+                onUnavailable,
                 task.get("cache")
                         .optionalSection(cache ->
                                 cache.require("ttl", "Give a time, such as 15m").positiveDuration())
@@ -79,7 +92,8 @@ record TaskReader(Catalog<Model> models, SchemaReader schemas) {
                                 critic.orElse(null),
                                 repair.orElse(null),
                                 parameters)
-                        .digest()));
+                        .digest(),
+                whereRequestsGo.toString().hashCode()));
     }
 
     private Optional<Model> model(Section owner) {
