@@ -16,6 +16,7 @@
     <module>topology</module>
     <module>simulator</module>
     <module>connectors</module>
+    <module>ledger</module>
     <module>app</module>
     <module>bench</module>
   </modules>
@@ -176,6 +177,21 @@
         <groupId>org.testcontainers</groupId>
         <artifactId>testcontainers-kafka</artifactId>
         <version>2.0.5</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-ledger</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial</groupId>
+        <artifactId>sqlite-jdbc</artifactId>
+        <version>3.54.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.vertx</groupId>
+        <artifactId>vertx-web</artifactId>
+        <version>5.2.3</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -14,6 +14,14 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-web</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-ledger</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-topology</artifactId>
     </dependency>

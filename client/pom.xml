@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>weir-client</artifactId>
-  <description>Topic names and Kafka client settings</description>
+  <description>Submits requests and reads results; what a Java program depends on</description>
 
   <dependencies>
     <dependency>

@@ -4,8 +4,8 @@ import json
 from base64 import b64decode
 
 from kafka import Kcat, Record, separate_broker
-from support import HOST, LOG_NOISE, WEIR, Check, Json, Process, Reply
-from support import free_ports, http_status, stub_provider, write_config
+from support import HOST, LOG_NOISE, Check, Json, Process, Reply
+from support import free_ports, http_status, serving, stub_provider
 
 REQUESTS, RESULTS, DLQ = "weir.requests", "weir.results", "weir.dlq"
 TRACE = {"traceparent": "00-5c1e0a7d93b24f68a1d07e3b9c42f615-7b3d91e0a4c2685f-01", "tracestate": "shop=42"}
@@ -37,9 +37,7 @@ class Serve(Check):
             "models": {"echo": {"provider": "stub"}},
             "tasks": {"echo": {"models": ["echo"], "requires_json": True}},
         }
-        write_config(cls.folder, config)
-        cls.weir = cls.enterClassContext(Process("weir", cls.folder, [WEIR, "serve"]))
-        cls.weir.wait_for("its ready line", lambda: "Weir is ready" in cls.weir.output())
+        cls.weir = cls.enterClassContext(serving(cls.folder, config))
         cls.readiness = http_status(http_port, "/health/ready")
 
         cls.kcat.produce(REQUESTS, NOT_JSON, key="garbled")

@@ -58,19 +58,20 @@ def is_listening(port: int) -> bool:
 
 
 @contextmanager
-def separate_broker(folder: Path) -> Iterator[str]:
+def separate_broker(folder: Path, protocol: str = "PLAINTEXT", more: Mapping[str, object] = {}) -> Iterator[str]:
     """Gives the address of a broker that keeps Kafka's defaults, except where one node cannot."""
     port, controller = free_ports(2)
     settings = {
         "process.roles": "broker,controller",
         "node.id": 1,
         "log.dirs": folder / "broker",
-        "listeners": f"PLAINTEXT://{HOST}:{port},CONTROLLER://{HOST}:{controller}",
+        "listeners": f"{protocol}://{HOST}:{port},CONTROLLER://{HOST}:{controller}",
         "controller.listener.names": "CONTROLLER",
         "controller.quorum.voters": f"1@{HOST}:{controller}",
         "offsets.topic.replication.factor": 1,
         "transaction.state.log.replication.factor": 1,
         "transaction.state.log.min.isr": 1,
+        **more,
     }
     properties = folder / "broker.properties"
     properties.write_text("".join(f"{name}={value}\n" for name, value in settings.items()))

@@ -103,6 +103,10 @@ class Process:
                 raise AssertionError(f"Gave up waiting for {what}. {self.name} {state}:\n{self.output()[-4000:]}")
             time.sleep(0.2)
 
+    def kill(self) -> None:
+        self._child.kill()
+        self._child.wait()
+
     def stop(self) -> int:
         """Sends SIGTERM and gives the exit status, which is negative if it took a kill."""
         self._child.terminate()
@@ -111,6 +115,36 @@ class Process:
         except subprocess.TimeoutExpired:
             self._child.kill()
             return self._child.wait()
+
+
+@contextmanager
+def serving(folder: Path, config: Json, **environment: str) -> Iterator[Process]:
+    """`weir serve`, once it takes work."""
+    write_config(folder, config)
+    with Process("weir", folder, [WEIR, "serve"], **environment) as server:
+        server.wait_for("its ready line", lambda: "Weir is ready" in server.output())
+        yield server
+
+
+def weir(folder: Path, *arguments: str, stdin: bytes = b"", status: int = 0) -> subprocess.CompletedProcess[bytes]:
+    """One command, which must end with that status."""
+    done = subprocess.run([WEIR, *arguments], cwd=folder, input=stdin, capture_output=True, timeout=PATIENCE_S)
+    if done.returncode != status:
+        raise AssertionError(f"weir {' '.join(arguments)} ended with {done.returncode}:\n{done.stderr.decode()}")
+    return done
+
+
+def one_task(base_url: str, **task: object) -> Json:
+    """The part of a configuration that has one model and the task `t`."""
+    return {
+        "providers": {"stub": {"base_url": base_url}},
+        "models": {"m": {"provider": "stub"}},
+        "tasks": {"t": {"models": ["m"], **task}},
+    }
+
+
+def last_words(request: Json) -> str:
+    return request["messages"][-1]["content"]
 
 
 @dataclass(frozen=True)
@@ -122,7 +156,11 @@ class Reply:
     @staticmethod
     def saying(text: str) -> "Reply":
         """A finished answer in the OpenAI dialect."""
-        choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": text}}
+        return Reply.of("stop", content=text)
+
+    @staticmethod
+    def of(finish_reason: str, **message: object) -> "Reply":
+        choice = {"index": 0, "finish_reason": finish_reason, "message": {"role": "assistant", **message}}
         body = {"choices": [choice], "usage": {"prompt_tokens": 7, "completion_tokens": 3}}
         return Reply(200, {"content-type": "application/json"}, json.dumps(body))
 
@@ -133,6 +171,10 @@ def stub_provider(answer: Callable[[str, Json], Reply]) -> Iterator[str]:
 
     class Handler(BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
+        disable_nagle_algorithm = True
+
+        def log_message(self, *_: object) -> None:
+            pass
 
         def do_POST(self) -> None:
             reply = answer(self.path, json.loads(self.rfile.read(int(self.headers["content-length"]))))

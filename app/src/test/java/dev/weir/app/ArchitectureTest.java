@@ -19,7 +19,8 @@ class ArchitectureTest {
     @Test
     void modulesDependOnlyAlongTheArrows() {
         var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
-        for (String module : List.of("model", "client", "policy", "topology", "connectors", "simulator", "app")) {
+        for (String module :
+                List.of("model", "client", "policy", "topology", "connectors", "ledger", "simulator", "app")) {
             layers = layers.layer(module).definedBy("dev.weir." + module + "..");
         }
         layers.whereLayer("model")
@@ -34,6 +35,8 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers("model", "client", "policy")
                 .whereLayer("connectors")
                 .mayOnlyAccessLayers("model", "client", "policy")
+                .whereLayer("ledger")
+                .mayOnlyAccessLayers("model", "client")
                 .check(CLASSES);
     }
 

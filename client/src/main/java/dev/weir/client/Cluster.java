@@ -20,6 +20,21 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
  * @param recordBytes the largest record that a producer must be able to send
  */
 public record Cluster(String bootstrapServers, String topicPrefix, Map<String, String> properties, int recordBytes) {
+    /** What a request of the default limit needs. */
+    private static final int USUAL_RECORD_BYTES = 5 << 20;
+
+    public static Cluster at(String bootstrapServers) {
+        return new Cluster(bootstrapServers, "weir.", Map.of(), USUAL_RECORD_BYTES);
+    }
+
+    public Cluster withPrefix(String prefix) {
+        return new Cluster(bootstrapServers, prefix, properties, recordBytes);
+    }
+
+    public Cluster withProperties(Map<String, String> settings) {
+        return new Cluster(bootstrapServers, topicPrefix, Map.copyOf(settings), recordBytes);
+    }
+
     public String name(Topic topic) {
         return topicPrefix + topic.label();
     }

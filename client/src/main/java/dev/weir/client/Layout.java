@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.model.RequestKey;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +33,7 @@ public record Layout(int partitions, int requestPartitions, Map<Topic, Integer> 
     /** Below this, even a result without its output might not fit. */
     private static final int LEAST_PUBLIC_BYTES = 256 << 10;
 
+    private static final int EVENT_ENVELOPE_BYTES = 16 << 10;
     private static final int DESCRIBE_TRIES = 100;
 
     /** Creates the topics that are missing and checks the others. Throws {@link IllegalStateException} on a misfit. */
@@ -51,7 +51,7 @@ public record Layout(int partitions, int requestPartitions, Map<Topic, Integer> 
                 .filter(topic -> !names.contains(cluster.name(topic)))
                 .map(topic -> new NewTopic(
                                 cluster.name(topic), Optional.of(count), Optional.ofNullable(replicationFactor))
-                        .configs(settings(topic, cluster.recordBytes())))
+                        .configs(topic.settings(cluster.recordBytes())))
                 .toList();
         for (KafkaFuture<Void> creation : admin.createTopics(missing).values().values()) {
             awaitUnlessRaced(creation);
@@ -75,22 +75,6 @@ public record Layout(int partitions, int requestPartitions, Map<Topic, Integer> 
 
     public int maxBytes(Topic topic) {
         return requireNonNull(maxBytes.get(topic));
-    }
-
-    private static Map<String, String> settings(Topic topic, int recordBytes) {
-        Map<String, String> settings = new HashMap<>();
-        settings.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(recordBytes));
-        settings.put(
-                TopicConfig.CLEANUP_POLICY_CONFIG,
-                topic == Topic.CIRCUITS ? TopicConfig.CLEANUP_POLICY_COMPACT : TopicConfig.CLEANUP_POLICY_DELETE);
-        if (!topic.isPublic() || topic == Topic.DLQ) {
-            // These hold unfinished work, which must outlast any downtime. Weir trims its own once they are read.
-            settings.put(TopicConfig.RETENTION_MS_CONFIG, "-1");
-        }
-        if (!topic.isPublic()) {
-            settings.put(TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(Math.max(64 << 20, 2 * recordBytes)));
-        }
-        return settings;
     }
 
     private static Optional<Integer> sharedPartitionCount(Admin admin, List<String> topics)
@@ -133,6 +117,9 @@ public record Layout(int partitions, int requestPartitions, Map<Topic, Integer> 
             }
             capacities.put(topic, Math.min(bytes, cluster.recordBytes()));
         }
+        // A client that waits for a result takes it from its event, so a result must fit both.
+        int inEvent = requireNonNull(capacities.get(Topic.EVENTS)) - EVENT_ENVELOPE_BYTES;
+        capacities.merge(Topic.RESULTS, inEvent, Math::min);
         return capacities;
     }
 

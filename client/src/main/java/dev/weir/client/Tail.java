@@ -3,19 +3,25 @@ package dev.weir.client;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 
 /** Reads every partition of one topic, outside any group. */
 public final class Tail implements AutoCloseable {
     private final Consumer<byte[], byte[]> consumer;
-    private final List<TopicPartition> partitions;
+    private final String topic;
+    private List<TopicPartition> partitions;
 
     private Tail(Cluster cluster, String topic) {
-        this.consumer = cluster.consumer(Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100), Map.of());
+        this.topic = topic;
+        this.consumer = cluster.consumer(
+                Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100),
+                Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest"));
         this.partitions = partitions(consumer, topic);
         consumer.assign(partitions);
     }
@@ -44,15 +50,27 @@ public final class Tail implements AutoCloseable {
     }
 
     public Iterable<ConsumerRecord<byte[], byte[]>> poll(Duration timeout) {
-        return consumer.poll(timeout);
+        ConsumerRecords<byte[], byte[]> records = consumer.poll(timeout);
+        // The consumer has the partitions in its cache, which it renews every few minutes.
+        List<TopicPartition> now = partitions(consumer, topic);
+        if (now.size() > partitions.size()) {
+            partitions = now;
+            consumer.assign(now);
+        }
+        return records;
     }
 
     /** Reads at least all that the topic holds now. */
     public void drain(java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> reader) {
-        Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
-        while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
+        for (BooleanSupplier done = reachesPresentEnd(); !done.getAsBoolean(); ) {
             poll(Duration.ofMillis(50)).forEach(reader);
         }
+    }
+
+    /** Tells, each time it is asked, whether all that the topic holds now has been read. */
+    public BooleanSupplier reachesPresentEnd() {
+        Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+        return () -> ends.entrySet().stream().allMatch(end -> consumer.position(end.getKey()) >= end.getValue());
     }
 
     @Override

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A record of the {@code events} topic: one transition. Fields that its type does not use are left out.
  *
  * @param until when a wait ends, where that is known
+ * @param resultAt for a duplicate, when the first request had its latest result
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Event(
@@ -21,11 +22,15 @@ public record Event(
         @Nullable String detail,
         @Nullable Instant until,
         @Nullable String commandId,
+        @Nullable String replayOf,
+        @Nullable Instant resultAt,
         @Nullable Attempt attempt,
         @Nullable Result result) {
 
-    /** The record header that repeats the type, so that a consumer can skip events without parsing them. */
-    public static final String TYPE_HEADER = "weir.event";
+    /** The {@code detail} of a duplicate that has the content of the first request. */
+    public static final String REPEAT = "repeat";
+
+    public static final String CONFLICT = "conflict";
 
     public enum Type implements Labelled {
         ACCEPTED,
@@ -40,6 +45,8 @@ public record Event(
         FINISHED,
         COMMAND_APPLIED,
         COMMAND_REFUSED,
-        CIRCUIT_CHANGED
+        CIRCUIT_CHANGED,
+        REPLAYED,
+        UNDELIVERED
     }
 }

@@ -3,6 +3,7 @@ package dev.weir.model;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -19,6 +20,20 @@ import java.io.UncheckedIOException;
 public record JsonText(String text) {
     public static JsonText of(JsonNode value) {
         return new JsonText(new String(Json.bytes(value), UTF_8));
+    }
+
+    /** Reads text that must be exactly one JSON value. */
+    public static JsonText parse(byte[] json) throws IOException {
+        try (JsonParser in = Json.MAPPER.createParser(json)) {
+            if (in.nextToken() == null) {
+                throw new JsonParseException(in, "it is empty");
+            }
+            JsonText value = copy(in);
+            if (in.nextToken() != null) {
+                throw new JsonParseException(in, "more follows the value");
+            }
+            return value;
+        }
     }
 
     /** Copies the value that starts at the parser's current token, and leaves the parser on its last token. */

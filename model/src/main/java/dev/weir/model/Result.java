@@ -11,12 +11,14 @@ import org.jspecify.annotations.Nullable;
  * <p>The outputs and tool calls are set only in a final result, and only for an answer that passed every check or for
  * the task's {@code degrade} output.
  *
+ * @param replayOf the failed execution that this one replays
  * @param message safe to show to an end user
  * @param costUsd covers every attempt; null when a model that was paid has no price
  */
 public record Result(
         String requestId,
         String executionId,
+        @Nullable String replayOf,
         @Nullable String taskType,
         @Nullable String tenantId,
         @Nullable String userId,
@@ -50,6 +52,7 @@ public record Result(
         return new Result(
                 other,
                 executionId,
+                replayOf,
                 taskType,
                 tenantId,
                 userId,

@@ -2,19 +2,17 @@ package dev.weir.topology;
 
 import dev.weir.client.Cluster;
 import dev.weir.client.Layout;
+import dev.weir.client.RecordWriter;
 import dev.weir.policy.config.Config;
 import java.nio.file.Path;
 import java.security.SecureRandom;
-import java.time.Duration;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import org.apache.kafka.streams.CloseOptions;
-import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
-import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,7 +22,7 @@ public final class Flow implements AutoCloseable {
 
     private final Function<Layout, KafkaStreams> build;
     private final IntSupplier requestPartitions;
-    private final boolean alone;
+    private final CloseOptions closing;
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
     private volatile KafkaStreams streams;
@@ -35,15 +33,22 @@ public final class Flow implements AutoCloseable {
             Config config,
             Cluster cluster,
             Layout layout,
+            RecordWriter writer,
             IntSupplier requestPartitions,
             Path stateDir,
             String instanceId) {
         var seeds = new SecureRandom();
-        this.alone = config.kafka().bootstrapServers() == null;
+        this.closing = FlowSettings.closing(config.kafka());
         this.requestPartitions = requestPartitions;
         this.build = current -> new KafkaStreams(
-                Wiring.of(config, cluster, current, () -> new SplittableRandom(seeds.nextLong())),
-                new StreamsConfig(FlowSettings.of(config.kafka(), cluster, current, stateDir, instanceId)),
+                Wiring.of(config, cluster, current, writer, () -> new SplittableRandom(seeds.nextLong())),
+                new StreamsConfig(FlowSettings.of(
+                        config.kafka(),
+                        config.kafka().applicationId(),
+                        current.partitions(),
+                        cluster,
+                        stateDir,
+                        instanceId)),
                 new PacedClients());
         this.streams = wire(layout);
     }
@@ -66,14 +71,7 @@ public final class Flow implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        stop();
-    }
-
-    /** An instance that is alone on its embedded broker keeps its place in the group, to be back at once. */
-    private void stop() {
-        streams.close(CloseOptions.timeout(Duration.ofSeconds(30))
-                .withGroupMembershipOperation(
-                        alone ? GroupMembershipOperation.REMAIN_IN_GROUP : GroupMembershipOperation.LEAVE_GROUP));
+        streams.close(closing);
     }
 
     private KafkaStreams wire(Layout layout) {
@@ -85,7 +83,7 @@ public final class Flow implements AutoCloseable {
             }
         });
 
-        wired.setUncaughtExceptionHandler(fault -> respondTo(fault, ending));
+        wired.setUncaughtExceptionHandler(fault -> ThreadFaults.respondTo(fault, ending));
         wired.setGlobalStateRestoreListener(new RestoreLog());
         wired.setStateListener((state, before) -> {
             if (state == KafkaStreams.State.RUNNING) {
@@ -95,15 +93,6 @@ public final class Flow implements AutoCloseable {
             }
         });
         return wired;
-    }
-
-    private static StreamThreadExceptionResponse respondTo(Throwable fault, CompletableFuture<Throwable> ending) {
-        LOG.error("A stream thread failed", fault);
-        if (ThreadFaults.passes(fault)) {
-            return StreamThreadExceptionResponse.REPLACE_THREAD;
-        }
-        ending.complete(fault);
-        return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
     }
 
     /**
@@ -118,7 +107,7 @@ public final class Flow implements AutoCloseable {
                         "The requests topic has grown to {} partitions, so the flow starts again",
                         now.requestPartitions());
                 try {
-                    stop();
+                    streams.close(closing);
                     streams = wire(now);
                     streams.start();
                 } catch (RuntimeException e) {

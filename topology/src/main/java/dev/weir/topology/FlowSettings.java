@@ -1,13 +1,15 @@
 package dev.weir.topology;
 
 import dev.weir.client.Cluster;
-import dev.weir.client.Layout;
 import dev.weir.policy.config.KafkaSettings;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.streams.StreamsConfig;
 
 /** How Kafka Streams is set up. */
@@ -15,7 +17,12 @@ final class FlowSettings {
     private FlowSettings() {}
 
     static Map<String, Object> of(
-            KafkaSettings kafka, Cluster cluster, Layout layout, Path stateDir, String instanceId) {
+            KafkaSettings kafka,
+            String applicationId,
+            int partitions,
+            Cluster cluster,
+            Path stateDir,
+            String instanceId) {
 
         Map<String, Object> tuning = new HashMap<>();
         cluster.producerTuning().forEach((name, value) -> tuning.put(StreamsConfig.producerPrefix(name), value));
@@ -39,7 +46,7 @@ final class FlowSettings {
         tuning.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
         tuning.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);
         int cores = Runtime.getRuntime().availableProcessors();
-        tuning.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, Math.max(1, Math.min(layout.partitions(), cores / 2)));
+        tuning.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, Math.max(1, Math.min(partitions, cores / 2)));
         if (kafka.replicationFactor() != null) {
             tuning.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, (int) kafka.replicationFactor());
         }
@@ -50,12 +57,21 @@ final class FlowSettings {
                 tuning,
                 Map.of(
                         StreamsConfig.APPLICATION_ID_CONFIG,
-                        kafka.applicationId(),
+                        applicationId,
                         StreamsConfig.CLIENT_ID_CONFIG,
-                        kafka.applicationId() + "-" + instanceId,
+                        applicationId + "-" + instanceId,
                         StreamsConfig.PROCESSING_GUARANTEE_CONFIG,
                         StreamsConfig.EXACTLY_ONCE_V2,
                         StreamsConfig.STATE_DIR_CONFIG,
                         stateDir.toString()));
+    }
+
+    /** An instance that is alone on its embedded broker keeps its place in the group, to be back at once. */
+    static CloseOptions closing(KafkaSettings kafka) {
+        return CloseOptions.timeout(Duration.ofSeconds(30))
+                .withGroupMembershipOperation(
+                        kafka.bootstrapServers() == null
+                                ? GroupMembershipOperation.REMAIN_IN_GROUP
+                                : GroupMembershipOperation.LEAVE_GROUP);
     }
 }

@@ -3,6 +3,7 @@ package dev.weir.topology;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.client.Layout;
+import dev.weir.client.RecordWriter;
 import dev.weir.policy.host.Host;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Message;
@@ -26,11 +27,18 @@ final class HostProcessor extends PacedProcessor<String, Message, Target, byte[]
     private final List<Machine<?, ?>> machines;
     private final Set<HostProcessor> running;
     private final Layout layout;
+    private final RecordWriter writer;
     private final RandomGenerator random;
     private @Nullable Host host;
 
     /** {@code running} is shared by the instance's processors, and holds those that have a partition now. */
-    HostProcessor(List<Machine<?, ?>> machines, Set<HostProcessor> running, Layout layout, RandomGenerator random) {
+    HostProcessor(
+            List<Machine<?, ?>> machines,
+            Set<HostProcessor> running,
+            Layout layout,
+            RecordWriter writer,
+            RandomGenerator random) {
+        this.writer = writer;
         this.running = running;
         this.machines = machines;
         this.layout = layout;
@@ -48,7 +56,8 @@ final class HostProcessor extends PacedProcessor<String, Message, Target, byte[]
         running.add(this);
         var store = new StreamsStore(context.getStateStore(Wiring.STORE));
         var hubStore = new StreamsStore(context.getStateStore(Wiring.HUB_STORE));
-        host = new Host(machines, context.taskId().partition(), store, hubStore, new Outbox(context, layout), random);
+        host = new Host(
+                machines, context.taskId().partition(), store, hubStore, new Outbox(context, layout, writer), random);
     }
 
     @Override

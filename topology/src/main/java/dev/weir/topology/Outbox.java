@@ -3,8 +3,8 @@ package dev.weir.topology;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.client.Layout;
+import dev.weir.client.RecordWriter;
 import dev.weir.client.Topic;
-import dev.weir.model.Json;
 import dev.weir.policy.host.Codec;
 import dev.weir.policy.host.Post;
 import dev.weir.policy.machine.Header;
@@ -17,7 +17,7 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes what machines send and forwards it, stamped with the present so that retention counts from now. */
-record Outbox(ProcessorContext<Target, byte[]> context, Layout layout) implements Post {
+record Outbox(ProcessorContext<Target, byte[]> context, Layout layout, RecordWriter writer) implements Post {
     /** Room for the framing of a batch, a record and its headers. */
     private static final int FRAMING_BYTES = 4 << 10;
 
@@ -37,7 +37,7 @@ record Outbox(ProcessorContext<Target, byte[]> context, Layout layout) implement
 
     @Override
     public boolean publish(Turn.Outlet outlet, byte[] key, List<Header> headers, Object record) {
-        byte[] value = Json.bytes(record);
+        byte[] value = writer.write(topic(outlet), record);
         long size = (long) FRAMING_BYTES + key.length + value.length;
         var carried = new RecordHeaders();
         for (Header header : headers) {
@@ -51,7 +51,17 @@ record Outbox(ProcessorContext<Target, byte[]> context, Layout layout) implement
         return fits;
     }
 
-    private void forward(Topic topic, Target target, byte[] value, RecordHeaders headers) {
+    @Override
+    public void retract(Turn.Outlet outlet, byte[] key) {
+        forward(topic(outlet), new Target(key, null), null, new RecordHeaders());
+    }
+
+    @Override
+    public int partitionOf(String key) {
+        return layout.partitionOf(key);
+    }
+
+    private void forward(Topic topic, Target target, byte @Nullable [] value, RecordHeaders headers) {
         context.forward(new Record<>(target, value, context.currentSystemTimeMs(), headers), Wiring.sinkName(topic));
     }
 }

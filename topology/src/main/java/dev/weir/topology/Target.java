@@ -2,6 +2,7 @@ package dev.weir.topology;
 
 import dev.weir.client.Layout;
 import dev.weir.policy.machine.Message;
+import dev.weir.policy.protocol.SchemaMessage;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.streams.processor.StreamPartitioner;
@@ -15,6 +16,13 @@ record Target(byte[] key, @Nullable Integer partition) {
             Optional.ofNullable(target.partition()).map(Set::of);
 
     static StreamPartitioner<String, Message> byKey(Layout layout) {
-        return (topic, key, message, count) -> Optional.of(Set.of(layout.partitionOf(key)));
+        return (topic, key, message, count) -> Optional.of(Set.of(partitionOf(key, message, layout)));
+    }
+
+    /** A framed record is read beside its own partition, which spreads the work and keeps its order. */
+    static int partitionOf(String key, Message message, Layout layout) {
+        return message instanceof SchemaMessage.Read read
+                ? read.arrival().origin().partition() % layout.partitions()
+                : layout.partitionOf(key);
     }
 }

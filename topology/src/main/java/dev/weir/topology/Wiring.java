@@ -2,19 +2,22 @@ package dev.weir.topology;
 
 import dev.weir.client.Cluster;
 import dev.weir.client.Layout;
+import dev.weir.client.RecordWriter;
 import dev.weir.client.Topic;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Headroom;
+import dev.weir.policy.config.Source;
 import dev.weir.policy.host.Codec;
 import dev.weir.policy.host.Machines;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Message;
 import dev.weir.policy.machine.Turn;
-import dev.weir.policy.request.Intake;
+import dev.weir.policy.request.Reception;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
@@ -37,8 +40,9 @@ import org.jspecify.annotations.Nullable;
  * The whole topology.
  *
  * <pre>
+ *  sources ─▶ intake ─▶ accepted ─┐
  * requests ─▶ intake ─▶(accepted)─▶ ┌──────┐ ─▶ attempts ─▶ (executor) ─▶ classified
- *          classified · commands ─▶ │ flow │ ─▶ results · triage · dlq · events · circuits
+ *          classified · commands ─▶ │ flow │ ─▶ results · triage · dlq · events · circuits · cases · replays
  *                                   └──────┘ ◀▶ retry · fallback · gate · cache
  * </pre>
  */
@@ -47,6 +51,7 @@ public final class Wiring {
     static final String HUB_STORE = "hubs";
 
     private static final String INTAKE = "intake";
+    static final String INTAKE_SINK = "to-flow";
     static final String FLOW = "flow";
 
     private static final List<Topic> FLOW_INPUTS = List.of(
@@ -55,10 +60,7 @@ public final class Wiring {
     /** Streams drops a record whose timestamp is negative. */
     private static final TimestampExtractor AS_WRITTEN = (record, partitionTime) -> Math.max(0, record.timestamp());
 
-    /**
-     * A task takes its oldest input first. Seeing new requests as ever young puts running work ahead of them, so a
-     * backlog cannot hide finished calls.
-     */
+    /** These too are new requests, which must not hide running work. See {@link RequestOrder}. */
     private static final TimestampExtractor ALWAYS_LAST = new WallclockTimestampExtractor();
 
     /** A record that Weir did not write reads as null. */
@@ -72,20 +74,49 @@ public final class Wiring {
         this.cluster = cluster;
     }
 
-    public static Topology of(Config config, Cluster cluster, Layout layout, Supplier<RandomGenerator> randomness) {
+    public static Topology of(
+            Config config, Cluster cluster, Layout layout, RecordWriter writer, Supplier<RandomGenerator> randomness) {
         var wiring = new Wiring(cluster);
-        wiring.flow(config, layout, randomness);
+        wiring.flow(config, layout, writer, randomness);
         return wiring.topology;
     }
 
+    static Topology of(Source source, Config config, Cluster cluster, Layout layout) {
+        var wiring = new Wiring(cluster);
+        wiring.intake(source.topic(), source.name(), config, layout);
+        return wiring.topology;
+    }
+
+    /** The topics that Streams keeps the stores in, and what it creates them with. */
+    public static Map<String, Map<String, String>> changelogs(String applicationId, int recordBytes) {
+        Map<String, Map<String, String>> changelogs = new TreeMap<>();
+        for (String store : List.of(STORE, HUB_STORE)) {
+            changelogs.put(applicationId + "-" + store + "-changelog", logging(store, recordBytes));
+        }
+        return changelogs;
+    }
+
+    /** Small segments are compacted sooner, which keeps a restore short. */
+    private static Map<String, String> logging(String store, int recordBytes) {
+        boolean hubs = store.equals(HUB_STORE);
+        return new TreeMap<>(Map.of(
+                TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT,
+                TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(hubs ? 4 << 20 : recordBytes),
+                TopicConfig.SEGMENT_BYTES_CONFIG,
+                        String.valueOf(hubs ? 8 << 20 : Math.max(64 << 20, 2 * recordBytes))));
+    }
+
     /** The sub-topology that is added first has the number 0, which names its state on disk. */
-    private void flow(Config config, Layout layout, Supplier<RandomGenerator> randomness) {
+    private void flow(Config config, Layout layout, RecordWriter writer, Supplier<RandomGenerator> randomness) {
         List<String> parents = new ArrayList<>();
         for (Topic topic : FLOW_INPUTS) {
             parents.add(source(
-                    topic, topic == Topic.ACCEPTED ? ALWAYS_LAST : AS_WRITTEN, new StringDeserializer(), MESSAGES));
+                    cluster.name(topic),
+                    topic == Topic.ACCEPTED ? ALWAYS_LAST : AS_WRITTEN,
+                    new StringDeserializer(),
+                    MESSAGES));
         }
-        intake(config, layout);
+        intake(cluster.name(Topic.REQUESTS), null, config, layout);
         if (layout.hasRoomForIntake()) {
             parents.add(INTAKE);
         }
@@ -97,46 +128,43 @@ public final class Wiring {
                 Machines.of(config, () -> bytesPerModel / Math.min(layout.partitions(), running.size() + 1));
         topology.addProcessor(
                 FLOW,
-                () -> new HostProcessor(machines, running, layout, randomness.get()),
+                () -> new HostProcessor(machines, running, layout, writer, randomness.get()),
                 parents.toArray(String[]::new));
         topology.addStateStore(
                 Stores.keyValueStoreBuilder(
                                 Stores.persistentKeyValueStore(STORE), Serdes.ByteArray(), Serdes.ByteArray())
-                        .withLoggingEnabled(Map.of(
-                                TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(cluster.recordBytes()),
-                                // Small segments are compacted sooner, which keeps a restore short.
-                                TopicConfig.SEGMENT_BYTES_CONFIG,
-                                        String.valueOf(Math.max(64 << 20, 2 * cluster.recordBytes())))),
+                        .withLoggingEnabled(logging(STORE, cluster.recordBytes())),
                 FLOW);
         topology.addStateStore(
                 Stores.keyValueStoreBuilder(
                                 Stores.inMemoryKeyValueStore(HUB_STORE), Serdes.ByteArray(), Serdes.ByteArray())
                         .withCachingEnabled()
-                        .withLoggingEnabled(Map.of(TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(8 << 20))),
+                        .withLoggingEnabled(logging(HUB_STORE, cluster.recordBytes())),
                 FLOW);
         Stream.of(Turn.Hop.values()).forEach(hop -> sink(Outbox.topic(hop), FLOW));
         Stream.of(Turn.Outlet.values()).forEach(outlet -> sink(Outbox.topic(outlet), FLOW));
     }
 
-    /** Intake always repartitions, because no producer's choice of partition can be trusted. */
-    private void intake(Config config, Layout layout) {
+    private void intake(String topic, @Nullable String source, Config config, Layout layout) {
         var bytes = new ByteArrayDeserializer();
+        var reception = new Reception(config);
         topology.addProcessor(
                 INTAKE,
-                () -> new IntakeProcessor(new Intake(config), layout),
-                source(Topic.REQUESTS, IntakeProcessor.AFTER_ALL_ELSE, bytes, bytes));
+                () -> new IntakeProcessor(reception, layout, source),
+                source(topic, new RequestOrder(), bytes, bytes));
+
         topology.<String, Message>addSink(
-                sinkName(Topic.ACCEPTED),
+                INTAKE_SINK,
                 cluster.name(Topic.ACCEPTED),
                 new StringSerializer(),
-                (topic, message) -> Codec.encode(message),
+                (name, message) -> Codec.encode(message),
                 Target.byKey(layout),
                 INTAKE);
     }
 
-    private String source(Topic topic, TimestampExtractor order, Deserializer<?> keys, Deserializer<?> values) {
-        String name = "from-" + topic.label();
-        topology.addSource(AutoOffsetReset.earliest(), name, order, keys, values, cluster.name(topic));
+    private String source(String topic, TimestampExtractor order, Deserializer<?> keys, Deserializer<?> values) {
+        String name = "from-" + topic;
+        topology.addSource(AutoOffsetReset.earliest(), name, order, keys, values, topic);
         return name;
     }
 

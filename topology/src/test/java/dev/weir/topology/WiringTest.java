@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.client.Cluster;
 import dev.weir.client.Layout;
+import dev.weir.client.RecordWriter;
 import dev.weir.client.Topic;
 import dev.weir.model.DeadLetter;
 import dev.weir.model.Json;
@@ -55,7 +56,8 @@ class WiringTest {
                 new Layout(1, 1, Stream.of(Topic.values()).collect(Collectors.toMap(topic -> topic, topic -> 300_000)));
         var settings = new Properties();
         settings.put(StreamsConfig.STATE_DIR_CONFIG, state.toString());
-        driver = new TopologyTestDriver(Wiring.of(config, cluster, layout, () -> new Random(1)), settings, NOW);
+        driver = new TopologyTestDriver(
+                Wiring.of(config, cluster, layout, RecordWriter.JSON, () -> new Random(1)), settings, NOW);
     }
 
     @AfterEach
@@ -80,7 +82,7 @@ class WiringTest {
         Job job = Codec.decode(attempts.get(0).value(), Job.class);
         Draft draft = text == null ? null : new Draft("m", "m", text, null, null, outcome, List.of(), false, false);
         var reply = new RunMessage.Classified(
-                job.id(),
+                job.watched().orElseThrow(),
                 outcome,
                 200,
                 List.of(),
@@ -145,7 +147,10 @@ class WiringTest {
         produce(Topic.REQUESTS, request(null, "x".repeat(290_000)));
 
         DeadLetter letter = Json.read(read(Topic.DLQ).get(0).value(), DeadLetter.class);
-        assertThat(letter.original()).isEqualTo(new DeadLetter.Original("weir.requests", 0, 0, null, null));
+        assertThat(letter.original())
+                .usingRecursiveComparison()
+                .ignoringFields("timestamp", "headers")
+                .isEqualTo(new DeadLetter.Original("weir.requests", 0, 0, 0, null, null, List.of()));
     }
 
     @Test

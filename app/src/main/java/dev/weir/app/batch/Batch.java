@@ -69,7 +69,7 @@ public final class Batch implements AutoCloseable {
     /** Starts the instance and works until every row has a result. If it stops before, it throws {@link CannotRun}. */
     public Tally run(BooleanSupplier interrupted) throws IOException {
         submitter.takeOver();
-        CompletableFuture<Void> ready = instance.start(progress::notice);
+        CompletableFuture<Void> ready = instance.start();
         while (!ready.isDone() && !interrupted.getAsBoolean() && !failure.isDone()) {
             feed.poll(POLL);
         }

@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.app.runtime.Instance;
 import dev.weir.client.Cluster;
+import dev.weir.client.EventTypes;
+import dev.weir.client.Records;
 import dev.weir.client.Tail;
 import dev.weir.client.Topic;
 import dev.weir.model.Event;
-import dev.weir.model.Json;
 import dev.weir.model.Result;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,8 +24,9 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Follows the results topic into the journal, and the events topic for the reasons why work waits. */
 final class Feed implements AutoCloseable {
-    private static final Set<String> WAITS = Set.of(Event.Type.WAITING.label(), Event.Type.RETRY_SCHEDULED.label());
+    private static final Set<Event.Type> WAITS = EnumSet.of(Event.Type.WAITING, Event.Type.RETRY_SCHEDULED);
 
+    private final Records records;
     private final Journal journal;
     private final Listener listener;
     private final Consumer<byte[], byte[]> consumer;
@@ -38,6 +41,7 @@ final class Feed implements AutoCloseable {
     Feed(Instance instance, Journal journal, Listener listener) {
         this.listener = listener;
         this.journal = journal;
+        this.records = instance.connection().records();
         Cluster cluster = instance.cluster();
         this.consumer = cluster.consumer(
                 Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 2_000, ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100),
@@ -66,11 +70,12 @@ final class Feed implements AutoCloseable {
 
     void poll(Duration timeout) {
         for (ConsumerRecord<byte[], byte[]> record : consumer.poll(timeout)) {
-            var type = record.headers().lastHeader(Event.TYPE_HEADER);
-            if (type == null && record.key() != null) {
-                journal.record(new String(record.key(), UTF_8), record.value(), listener::finished);
-            } else if (type != null && WAITS.contains(new String(type.value(), UTF_8))) {
-                listener.waiting(Json.read(record.value(), Event.class));
+            if (!record.topic().equals(results.get(0).topic())) {
+                if (EventTypes.of(record).filter(WAITS::contains).isPresent()) {
+                    listener.waiting(records.read(record.value(), Event.class));
+                }
+            } else if (record.key() != null) {
+                journal.record(new String(record.key(), UTF_8), () -> records.json(record.value()), listener::finished);
             }
         }
         journal.advance(results.stream().collect(Collectors.toMap(TopicPartition::partition, consumer::position)));

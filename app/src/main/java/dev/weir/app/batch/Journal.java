@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,7 +117,7 @@ public final class Journal implements AutoCloseable {
     }
 
     /** Keeps a result if it is for the latest try of one of this journal's rows, and then tells {@code kept}. */
-    void record(String key, byte[] json, BiConsumer<String, Result> kept) {
+    void record(String key, Supplier<byte[]> value, BiConsumer<String, Result> kept) {
         List<String> parts = Splitter.on('/').splitToList(key);
         if (parts.size() != 3 || !parts.get(0).equals(bookmark.epoch())) {
             return;
@@ -124,6 +125,7 @@ public final class Journal implements AutoCloseable {
         String identity = parts.get(1);
         Page page = page(identity);
         if (parts.get(2).equals(String.valueOf(page.attempt()))) {
+            byte[] json = value.get();
             Result result = Json.read(json, Result.class);
             shelf.put("result/" + identity, json);
             shelf.putJson("page/" + identity, page.with(result));

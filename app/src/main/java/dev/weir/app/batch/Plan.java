@@ -132,7 +132,7 @@ public final class Plan implements AutoCloseable {
     }
 
     private static Entry failed(Submit submit, Row row, FailureReason reason, String problem) {
-        var execution = new Execution(UUID.randomUUID().toString(), submit.terms(), submit.origin(), 0, null);
+        var execution = Execution.of(UUID.randomUUID().toString(), submit);
         Result result = Ending.failure(reason, "line " + row.line() + ": " + problem)
                 .untried(execution, submit.payload().metadata());
         return new Entry(result.requestId(), result.tenantId(), result.taskType(), null, false, null, result);

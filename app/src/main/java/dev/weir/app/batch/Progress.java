@@ -66,6 +66,20 @@ public final class Progress {
         String line = Stream.of(counts, tally.toString(), reason)
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(" | "));
+        draw(line, done, total);
+    }
+
+    /** For work that only counts up. */
+    public void count(String what, long done, long total, long now) {
+        if (shownAt == 0) {
+            shownAt = now;
+        } else if (now - shownAt >= (columns > 0 ? REDRAW_MS : NEW_REASON_EVERY_MS)) {
+            shownAt = now;
+            draw(String.format(Locale.ROOT, "%,d/%,d %s", done, total, what), done, total);
+        }
+    }
+
+    private void draw(String line, long done, long total) {
         if (columns == 0) {
             err.println(line);
             return;

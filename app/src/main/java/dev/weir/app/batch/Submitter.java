@@ -4,16 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.app.CannotRun;
+import dev.weir.app.ops.Commands;
 import dev.weir.app.runtime.Connection;
 import dev.weir.client.Cluster;
 import dev.weir.client.Layout;
 import dev.weir.client.Topic;
 import dev.weir.model.FailureReason;
+import dev.weir.model.Headers;
 import dev.weir.model.RequestKey;
 import dev.weir.model.Result;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Task;
-import dev.weir.policy.host.Codec;
 import dev.weir.policy.machine.Header;
 import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.request.Intake;
@@ -71,7 +72,7 @@ final class Submitter implements AutoCloseable {
                 .getBytes(UTF_8);
         var record = new ProducerRecord<>(cluster.name(Topic.REQUESTS), key, plan.request(index));
         Header defaultId = Intake.defaultId(entry.requestId());
-        record.headers().add(Intake.IDENTITY_HEADER, key).add(defaultId.name(), defaultId.value());
+        record.headers().add(Headers.IDENTITY, key).add(defaultId.name(), defaultId.value());
         send(record);
         return record.value().length;
     }
@@ -106,8 +107,7 @@ final class Submitter implements AutoCloseable {
         var cancel =
                 new RunMessage.Command(UUID.randomUUID().toString(), RunMessage.Action.CANCEL, "weir run", null, null);
         String key = RequestKey.of(pending.tenantId(), pending.key());
-        send(new ProducerRecord<>(
-                cluster.name(Topic.COMMANDS), layout.partitionOf(key), key.getBytes(UTF_8), Codec.encode(cancel)));
+        send(Commands.record(cluster, layout, key, cancel));
     }
 
     private void send(ProducerRecord<byte[], byte[]> record) {

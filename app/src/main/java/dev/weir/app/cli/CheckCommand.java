@@ -3,6 +3,8 @@ package dev.weir.app.cli;
 import dev.weir.app.CannotRun;
 import dev.weir.app.runtime.Connection;
 import dev.weir.app.runtime.Instance;
+import dev.weir.app.runtime.Registries;
+import dev.weir.client.SchemaRegistry;
 import dev.weir.connectors.provider.Invocation;
 import dev.weir.connectors.provider.ProviderClient;
 import dev.weir.model.JsonText;
@@ -40,7 +42,9 @@ final class CheckCommand extends Action {
     private static final Set<Outcome> REACHED =
             EnumSet.of(Outcome.SUCCESS, Outcome.TRUNCATED, Outcome.EMPTY_ANSWER, Outcome.RATE_LIMIT);
 
-    @Option(names = "--connect", description = "Also try the broker, and each model with one call of a few tokens.")
+    @Option(
+            names = "--connect",
+            description = "Also try the broker, the schema registry, and each model with one call of a few tokens.")
     boolean connect;
 
     CheckCommand(Terminal terminal) {
@@ -57,7 +61,8 @@ final class CheckCommand extends Action {
             return Weir.DONE;
         }
         boolean modelsAnswer = tryModels(config);
-        return tryBroker(config) && modelsAnswer ? Weir.DONE : Weir.CANNOT_RUN;
+        boolean registryAnswers = tryRegistry(config);
+        return tryBroker(config) && modelsAnswer && registryAnswers ? Weir.DONE : Weir.CANNOT_RUN;
     }
 
     private boolean tryModels(Config config) {
@@ -83,6 +88,21 @@ final class CheckCommand extends Action {
             return all;
         } finally {
             vertx.close().await();
+        }
+    }
+
+    private boolean tryRegistry(Config config) {
+        SchemaRegistry registry = Registries.of(config);
+        if (registry == null) {
+            return true;
+        }
+        try {
+            var unused = registry.schema(1);
+            say("schema registry %s: ok", registry);
+            return true;
+        } catch (SchemaRegistry.Failure e) {
+            say("%s", e.getMessage());
+            return false;
         }
     }
 

@@ -68,11 +68,11 @@ final class DemoCommand extends Action {
                 RowReader rows = RowReader.open(
                         Files.newInputStream(folder.resolve(INVOICES)),
                         INVOICES,
-                        new ReadOptions(null, null, config.limits()))) {
+                        new ReadOptions(null, null, config))) {
             plan.read(rows, Long.MAX_VALUE);
             var progress = new Progress(terminal.err(), terminal.columns());
             Batch.Sink story = result -> terminal.print(Story.of(Json.read(result, Result.class)));
-            try (var instance = new Instance(config, data, 0);
+            try (var instance = new Instance(config, data, 0, progress::notice, stop);
                     var batch = new Batch(config, plan, journal, instance, progress, story)) {
                 return batch.run(stop::isDone);
             }

@@ -8,6 +8,8 @@ import picocli.CommandLine.Option;
 
 /** A command that works on a pipeline. */
 abstract class PipelineAction extends Action {
+    static final String STORED = "No instance has answered. The command is stored, and takes effect when one runs.";
+
     @Option(
             names = "--data-dir",
             paramLabel = "DIR",

@@ -8,7 +8,6 @@ import dev.weir.app.batch.Journal;
 import dev.weir.app.batch.Plan;
 import dev.weir.app.batch.Tally;
 import dev.weir.app.input.InputException;
-import dev.weir.app.input.ReadOptions;
 import dev.weir.app.input.RowReader;
 import dev.weir.app.runtime.DataDir;
 import dev.weir.app.runtime.Instance;
@@ -18,13 +17,11 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "run",
@@ -35,16 +32,8 @@ import picocli.CommandLine.Parameters;
         },
         footer = {"%nExample:", "  weir run invoices.csv --task invoice --id-column number > results.jsonl"})
 final class RunCommand extends PipelineAction {
-    @Parameters(paramLabel = "FILE", description = "JSON Lines, a JSON array or CSV; - is stdin.")
-    String file = "";
-
-    @Option(names = "--task", paramLabel = "TASK", description = "The task of rows that name none.")
-    @Nullable
-    String task;
-
-    @Option(names = "--id-column", paramLabel = "NAME", description = "The column or field that gives request_id.")
-    @Nullable
-    String idColumn;
+    @Mixin
+    FileOptions input = new FileOptions();
 
     @Option(names = "--limit", paramLabel = "N", description = "Work only the first N rows.")
     long limit = Long.MAX_VALUE;
@@ -66,18 +55,18 @@ final class RunCommand extends PipelineAction {
     @Override
     public Integer call() throws ConfigException, IOException {
         Config config = loadConfig();
-        checkOptions(config);
-        try (InputStream in = open();
+        checkOptions();
+        try (InputStream in = input.open(config, terminal);
                 DataDir data = claimDataDir();
                 var plan = new Plan(config, data);
                 var journal = new Journal(data)) {
-            try (RowReader rows = RowReader.open(in, file, new ReadOptions(task, idColumn, config.limits()))) {
+            try (RowReader rows = input.rows(in, config)) {
                 plan.read(rows, limit);
             } catch (InputException e) {
-                throw new CannotRun((file.equals("-") ? "stdin" : file) + ", " + e.getMessage(), e);
+                throw new CannotRun(input.name() + ", " + e.getMessage(), e);
             }
             if (plan.size() == 0) {
-                say("There are no rows to work in %s.", file.equals("-") ? "the input" : file);
+                say("There are no rows to work in %s.", input.name());
                 return Weir.DONE;
             }
             Config capped = maxCost == null ? config : CostCap.apply(config, maxCost, plan, journal);
@@ -95,7 +84,7 @@ final class RunCommand extends PipelineAction {
     private int work(Config config, DataDir data, Plan plan, Journal journal) throws IOException {
         CompletableFuture<Void> stop = terminal.stopRequests().get();
         long began = System.nanoTime();
-        try (var instance = new Instance(config, data, 0);
+        try (var instance = new Instance(config, data, 0, progress()::notice, stop);
                 var batch = new Batch(config, plan, journal, instance, progress(), lines())) {
             if (instance.hasCompany()) {
                 throw new CannotRun("A pipeline is running on the topics "
@@ -108,30 +97,12 @@ final class RunCommand extends PipelineAction {
         }
     }
 
-    private void checkOptions(Config config) {
+    private void checkOptions() {
         if (limit < 0) {
             throw new CannotRun("--limit must be 0 or more.");
         }
         if (maxCost != null && maxCost.signum() < 0) {
             throw new CannotRun("--max-cost must be 0 or more.");
-        }
-        if (task != null && !config.tasks().containsKey(task)) {
-            throw new CannotRun("--task names no task of " + configFile + ". It has: "
-                    + String.join(", ", config.tasks().keySet()) + ".");
-        }
-    }
-
-    private InputStream open() {
-        if (file.equals("-")) {
-            return terminal.in();
-        }
-        if (Files.isDirectory(Path.of(file))) {
-            throw new CannotRun("Cannot read " + file + ": it is a folder");
-        }
-        try {
-            return Files.newInputStream(Path.of(file));
-        } catch (IOException e) {
-            throw CannotRun.of("Cannot read " + file, e);
         }
     }
 

@@ -3,9 +3,12 @@ package dev.weir.app.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.app.CannotRun;
+import dev.weir.app.ops.Refused;
+import dev.weir.ledger.LedgerException;
 import dev.weir.policy.config.load.ConfigException;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.concurrent.CompletionException;
 import org.apache.kafka.common.KafkaException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,7 +26,13 @@ import picocli.CommandLine.ScopeType;
             CheckCommand.class,
             RunCommand.class,
             ServeCommand.class,
+            SubmitCommand.class,
+            ResultsCommand.class,
+            ShowCommand.class,
+            DlqCommand.class,
+            TriageCommand.class,
             CircuitsCommand.class,
+            TopicsCommand.class,
             SimulateCommand.class
         },
         footer = {
@@ -70,9 +79,13 @@ public final class Weir {
 
     private static int report(Exception fault, Terminal terminal) {
         LOG.error("The command failed", fault);
-        if (fault instanceof CannotRun || fault instanceof ConfigException) {
+        if (fault instanceof CannotRun || fault instanceof ConfigException || fault instanceof LedgerException) {
             terminal.err().println(fault.getMessage());
-        } else if (fault instanceof IOException || fault instanceof KafkaException) {
+        } else if (fault instanceof Refused) {
+            terminal.err().println(Listing.cell(fault.getMessage()));
+        } else if (fault instanceof IOException
+                || fault instanceof CompletionException
+                || fault instanceof KafkaException) {
             terminal.err().println(CannotRun.of("Weir had to stop", fault).getMessage());
         } else {
             fault.printStackTrace(terminal.err());

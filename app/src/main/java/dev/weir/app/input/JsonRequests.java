@@ -1,5 +1,7 @@
 package dev.weir.app.input;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -9,6 +11,7 @@ import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.weir.model.FailureReason;
 import dev.weir.model.Json;
 import dev.weir.model.JsonText;
+import dev.weir.policy.request.InvalidRequest;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.Collections;
@@ -17,9 +20,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a request of one JSON row, which is either a request already or just its input. */
+/** Makes a request of one JSON row, which is a request already, a line of an OpenAI batch file, or just an input. */
 final class JsonRequests {
     private static final Set<String> REQUEST_FIELDS = Set.of("input", "messages", "request_id", "task_type");
+    private static final Set<String> BATCH_FIELDS = Set.of("custom_id", "url", "body");
     private static final JsonText NULL = new JsonText("null");
     private static final int LONGEST_CAUSE = 120;
 
@@ -60,6 +64,9 @@ final class JsonRequests {
         if (fields.isEmpty() && !value.text().startsWith("\"")) {
             return Row.invalid(line, "the row must be a string, or an object that is not empty");
         }
+        if (fields.keySet().containsAll(BATCH_FIELDS)) {
+            return batchRow(line, fields);
+        }
         boolean isRequest = !Collections.disjoint(fields.keySet(), REQUEST_FIELDS);
         Map<String, Object> request = new LinkedHashMap<>(isRequest ? fields : Map.of("input", value));
         if (options.task() != null && fields.getOrDefault("task_type", NULL).equals(NULL)) {
@@ -83,8 +90,27 @@ final class JsonRequests {
         return Row.of(line, request, id, options.limits());
     }
 
+    /** A line of an OpenAI batch file. Its model is most likely the provider's, and counts only if it names a task. */
+    private Row batchRow(long line, Map<String, JsonText> fields) throws IOException {
+        String id = id(requireNonNull(fields.get("custom_id")));
+        try {
+            if (!requireNonNull(fields.get("url")).tree().asText().endsWith("/chat/completions")) {
+                throw new InvalidRequest("only calls to /v1/chat/completions can be worked");
+            }
+            ChatRequest chat = ChatRequest.of(requireNonNull(fields.get("body")));
+            String model = chat.model();
+            boolean named = model != null && options.tasks().contains(model);
+            if (!named && options.task() == null && options.tasks().size() > 1) {
+                throw new InvalidRequest("its model names no task; name one with --task");
+            }
+            return Row.of(line, chat.request(named ? model : options.task(), id), id, options.limits());
+        } catch (InvalidRequest e) {
+            return new Row(line, null, id, e.reason(), e.getMessage());
+        }
+    }
+
     /** Empty for anything but an object. */
-    private static Map<String, JsonText> fields(JsonText value) throws IOException {
+    static Map<String, JsonText> fields(JsonText value) throws IOException {
         Map<String, JsonText> fields = new LinkedHashMap<>();
         try (JsonParser parser = Json.MAPPER.createParser(value.text())) {
             if (parser.nextToken() == JsonToken.START_OBJECT) {

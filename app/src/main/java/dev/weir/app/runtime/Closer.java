@@ -2,6 +2,7 @@ package dev.weir.app.runtime;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -14,6 +15,16 @@ public final class Closer implements AutoCloseable {
     public <T extends AutoCloseable> T add(T resource) {
         open.push(resource);
         return resource;
+    }
+
+    /** Closes what has been opened so far if {@code opening} throws. */
+    public <T> T unlessItFails(Supplier<T> opening) {
+        try {
+            return opening.get();
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
     }
 
     @Override

@@ -1,11 +1,14 @@
 package dev.weir.app.runtime;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
+import com.google.common.hash.Hashing;
 import dev.weir.app.CannotRun;
 import dev.weir.client.Cluster;
 import dev.weir.client.Layout;
+import dev.weir.client.Records;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.KafkaSettings;
 import java.io.IOException;
@@ -21,6 +24,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
@@ -36,10 +40,15 @@ public final class Connection implements AutoCloseable {
     private final Cluster cluster;
     private final Admin admin;
     private final Layout layout;
+    private final Records records;
+    private final String applicationId;
+    private boolean hostsBroker;
 
-    private Connection(Config config, Function<Closer, String> broker) {
+    private Connection(Config config, Function<Connection, String> broker) {
+        this.records = Registries.reader(config);
+        this.applicationId = config.kafka().applicationId();
         try {
-            this.cluster = cluster(config, broker.apply(closer));
+            this.cluster = cluster(config, broker.apply(this));
             this.admin = cluster.admin();
             closer.add(() -> admin.close(Duration.ZERO));
             this.layout = provideTopics(config.kafka());
@@ -52,13 +61,14 @@ public final class Connection implements AutoCloseable {
     /** For the process that holds the data folder. Port 0 takes a free one. */
     static Connection owning(Config config, DataDir dataDir, int embeddedPort) {
         String servers = config.kafka().bootstrapServers();
-        return new Connection(config, closer -> servers != null ? servers : startBroker(dataDir, embeddedPort, closer));
+        return new Connection(
+                config, opening -> servers != null ? servers : opening.startBroker(dataDir, embeddedPort));
     }
 
     /** For a command that works beside a running instance, or starts the folder's broker if there is none. */
     public static Connection visiting(Config config, Path folder) {
         String servers = config.kafka().bootstrapServers();
-        return new Connection(config, closer -> {
+        return new Connection(config, opening -> {
             if (servers != null) {
                 return servers;
             }
@@ -66,7 +76,7 @@ public final class Connection implements AutoCloseable {
                 throw new CannotRun("No pipeline has run in " + folder + ". Name its folder with --data-dir.");
             }
             return DataDir.tryClaim(folder)
-                    .map(dataDir -> startBroker(closer.add(dataDir), 0, closer))
+                    .map(dataDir -> opening.startBroker(opening.closer.add(dataDir), 0))
                     .orElseGet(() -> address(folder));
         });
     }
@@ -81,8 +91,16 @@ public final class Connection implements AutoCloseable {
                 config.limits().recordBytes());
     }
 
-    /** The client ids of the instances that are running on these topics. */
-    public List<String> instances(String applicationId) {
+    /** Whether the embedded broker runs in this process, so that no other instance can. */
+    public boolean hostsBroker() {
+        return hostsBroker;
+    }
+
+    /** The client ids of the instances that other processes may be running on these topics. */
+    public List<String> instances() {
+        if (hostsBroker) {
+            return List.of();
+        }
         try {
             return requireNonNull(admin.describeConsumerGroups(List.of(applicationId))
                             .describedGroups()
@@ -110,6 +128,29 @@ public final class Connection implements AutoCloseable {
                 .join();
     }
 
+    public List<TopicPartition> partitions(String topic) {
+        return describe(topic).partitions().stream()
+                .map(part -> new TopicPartition(topic, part.partition()))
+                .toList();
+    }
+
+    /** Tells this pipeline from every other, and is safe in a file's name. */
+    public String pipelineId() {
+        String clusterId = admin.describeCluster()
+                .clusterId()
+                .toCompletionStage()
+                .toCompletableFuture()
+                .join();
+        return Hashing.sha256()
+                .hashString(clusterId + '/' + cluster.topicPrefix(), UTF_8)
+                .toString()
+                .substring(0, 12);
+    }
+
+    public Records records() {
+        return records;
+    }
+
     public Cluster cluster() {
         return cluster;
     }
@@ -127,7 +168,8 @@ public final class Connection implements AutoCloseable {
         closer.close();
     }
 
-    private static String startBroker(DataDir dataDir, int port, Closer closer) {
+    private String startBroker(DataDir dataDir, int port) {
+        hostsBroker = true;
         Path file = dataDir.resolve(ADDRESS_FILE);
         try {
             Files.deleteIfExists(file);

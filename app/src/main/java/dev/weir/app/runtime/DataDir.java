@@ -31,7 +31,7 @@ public final class DataDir implements AutoCloseable {
     }
 
     /** Empty if another process holds the folder. */
-    static Optional<DataDir> tryClaim(Path path) {
+    public static Optional<DataDir> tryClaim(Path path) {
         Path root = path.toAbsolutePath().normalize();
         try {
             create(root);
@@ -46,6 +46,16 @@ public final class DataDir implements AutoCloseable {
             return Optional.empty();
         } catch (IOException e) {
             throw CannotRun.of("Cannot use the data folder " + root, e);
+        }
+    }
+
+    /** The folder, for the files that any number of processes may use at once. */
+    public static Path shared(Path path) {
+        try {
+            create(path);
+            return path;
+        } catch (IOException e) {
+            throw CannotRun.of("Cannot use the data folder " + path, e);
         }
     }
 

@@ -2,60 +2,80 @@ package dev.weir.app.runtime;
 
 import dev.weir.app.CannotRun;
 import dev.weir.client.Cluster;
+import dev.weir.client.RecordWriter;
 import dev.weir.client.Topic;
 import dev.weir.connectors.executor.JobExecutor;
 import dev.weir.connectors.executor.Jobs;
 import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Source;
 import dev.weir.topology.Flow;
+import dev.weir.topology.Sources;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import java.time.Clock;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
 /** One Weir instance: a broker if none is configured, the topics, the flow and the executor. */
 public final class Instance implements AutoCloseable {
     private final Closer closer = new Closer();
-    private final String applicationId;
-    private final String instanceId;
-    private final boolean alone;
+    private final Config config;
+    private final DataDir dataDir;
+    private final Consumer<String> notices;
     private final Connection connection;
     private final Vertx vertx;
+    private final Jobs jobs;
     private final Flow flow;
     private final JobExecutor executor;
+    private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
     private volatile @Nullable BrokerWatch watch;
 
-    /** Connects and makes the topics, and takes no work before {@link #start}. Port 0 takes a free one. */
-    public Instance(Config config, DataDir dataDir, int embeddedPort) {
-        this.applicationId = config.kafka().applicationId();
-        this.instanceId = dataDir.instanceId();
-        this.alone = config.kafka().bootstrapServers() == null;
+    /**
+     * Connects and makes the topics, and takes no work before {@link #start}.
+     *
+     * @param embeddedPort 0 takes a free one
+     * @param notices hears of trouble that Weir waits out
+     * @param stop ends such a wait
+     */
+    public Instance(
+            Config config, DataDir dataDir, int embeddedPort, Consumer<String> notices, CompletableFuture<?> stop) {
+        String applicationId = config.kafka().applicationId();
+        this.config = config;
+        this.dataDir = dataDir;
+        this.notices = notices;
         this.connection = closer.add(Connection.owning(config, dataDir, embeddedPort));
         Cluster cluster = connection.cluster();
         try {
+            RecordWriter writer = Registries.writer(config, cluster, notices, stop);
             this.vertx = newVertx();
             closer.add(() -> vertx.close().await());
-            Jobs jobs = closer.add(new Jobs(config, vertx, Clock.systemUTC()));
+            this.jobs = closer.add(new Jobs(config, Registries.of(config), vertx, Clock.systemUTC()));
             closer.add(new Trimmer(cluster, connection.admin(), applicationId));
             // The executor closes first, so that the flow is there for the outcomes of the last calls.
             this.flow = closer.add(new Flow(
                     config,
                     cluster,
                     connection.layout(),
-                    () -> connection
-                            .describe(cluster.name(Topic.REQUESTS))
-                            .partitions()
-                            .size(),
+                    writer,
+                    () -> connection.partitions(cluster.name(Topic.REQUESTS)).size(),
                     dataDir.resolve("state"),
-                    instanceId));
-            this.executor = closer.add(new JobExecutor(cluster, applicationId, instanceId, alone, jobs));
+                    dataDir.instanceId()));
+            this.executor = closer.add(
+                    new JobExecutor(cluster, applicationId, dataDir.instanceId(), connection.hostsBroker(), jobs));
         } catch (RuntimeException e) {
             closer.close();
             throw e instanceof KafkaException ? CannotRun.of("Cannot use Kafka", e) : e;
         }
+        watch(flow.failure());
+        watch(executor.failure());
     }
 
     /** Vert.x without its cache folder, which would be left behind by a kill. */
@@ -66,15 +86,44 @@ public final class Instance implements AutoCloseable {
                         .setFileCachingEnabled(false)));
     }
 
-    /** The future completes when the instance takes work. {@code notices} hears of trouble that Weir waits out. */
-    public CompletableFuture<Void> start(Consumer<String> notices) {
+    /** The future completes when the instance takes work. */
+    public CompletableFuture<Void> start() {
         watch = closer.add(new BrokerWatch(connection, notices));
         return CompletableFuture.allOf(flow.start(), executor.start());
     }
 
+    /** Starts an instance that carries out decisions, and calls no model. */
+    public CompletableFuture<Void> startWithoutCalls() {
+        jobs.holdCalls();
+        return start();
+    }
+
+    /** The future completes when every source is being read. */
+    public CompletableFuture<Void> readSources() {
+        for (Source source : config.sources().values()) {
+            try {
+                List<TopicPartition> partitions = connection.partitions(source.topic());
+                if (source.start() == Source.Start.LATEST) {
+                    Sources.pinStart(connection.admin(), Sources.group(config.kafka(), source), partitions);
+                }
+            } catch (CompletionException | ExecutionException | InterruptedException e) {
+                throw e.getCause() instanceof UnknownTopicOrPartitionException
+                        ? new CannotRun(
+                                "The source " + source.name() + " names a topic that does not exist: " + source.topic()
+                                        + ". Create it first.",
+                                e)
+                        : CannotRun.of("Cannot read the source " + source.name(), e);
+            }
+        }
+        Sources sources = closer.add(
+                new Sources(config, cluster(), connection.layout(), dataDir.resolve("state"), dataDir.instanceId()));
+        watch(sources.failure());
+        return sources.start();
+    }
+
     /** Completes if a part of the pipeline stops for good. */
     public CompletableFuture<CannotRun> failure() {
-        return flow.failure().applyToEither(executor.failure(), fault -> CannotRun.of("The pipeline stopped", fault));
+        return failure.thenApply(fault -> CannotRun.of("The pipeline stopped", fault));
     }
 
     public boolean isReady() {
@@ -84,7 +133,7 @@ public final class Instance implements AutoCloseable {
 
     /** Whether another instance works the same topics, so that the two would share each other's requests. */
     public boolean hasCompany() {
-        return !alone && connection.instances(applicationId).stream().anyMatch(client -> !client.contains(instanceId));
+        return connection.instances().stream().anyMatch(client -> !client.contains(dataDir.instanceId()));
     }
 
     public int runningCalls() {
@@ -112,5 +161,9 @@ public final class Instance implements AutoCloseable {
     @Override
     public void close() {
         closer.close();
+    }
+
+    private void watch(CompletableFuture<Throwable> part) {
+        var unused = part.thenAccept(failure::complete);
     }
 }

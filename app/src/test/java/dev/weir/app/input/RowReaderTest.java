@@ -12,6 +12,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,8 +22,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class RowReaderTest {
     private static final Limits LIMITS = new Limits(1024, 5);
-    private static final ReadOptions PLAIN = new ReadOptions(null, null, LIMITS);
-    private static final ReadOptions BY_ID = new ReadOptions("sort", "ID", LIMITS);
+    private static final ReadOptions PLAIN = new ReadOptions(null, null, Set.of("sort", "tag"), LIMITS);
+    private static final ReadOptions BY_ID = new ReadOptions("sort", "ID", Set.of("sort"), LIMITS);
 
     private static List<Row> read(String name, byte[] content, ReadOptions options) throws IOException {
         List<Row> rows = new ArrayList<>();
@@ -166,5 +167,24 @@ class RowReaderTest {
         assertThatThrownBy(() -> read(name, content, BY_ID))
                 .isInstanceOf(InputException.class)
                 .hasMessageStartingWith(message);
+    }
+
+    @Test
+    void aLineOfAnOpenAiBatchFileBecomesARequest() throws IOException {
+        String lines = """
+        {"custom_id":"a","method":"POST","url":"/v1/chat/completions","body":{"model":"tag","temperature":0,"max_tokens":9,"messages":[]}}
+        {"custom_id":"b","method":"POST","url":"/v1/chat/completions","body":{"model":"gpt-4o","messages":[]}}
+        {"custom_id":"c","method":"POST","url":"/v1/embeddings","body":{"model":"tag","input":"x"}}
+        """;
+
+        try (RowReader rows = RowReader.open(new ByteArrayInputStream(lines.getBytes(UTF_8)), "batch.jsonl", PLAIN)) {
+            assertThat(rows.next().request())
+                    .asString()
+                    .isEqualTo("{\"request_id\":\"a\",\"task_type\":\"tag\",\"messages\":[],\"max_output_tokens\":9}");
+            assertThat(rows.next())
+                    .extracting(Row::requestId, Row::problem)
+                    .containsExactly("b", "its model names no task; name one with --task");
+            assertThat(rows.next().problem()).contains("chat/completions");
+        }
     }
 }

@@ -7,6 +7,7 @@ import dev.weir.client.Cluster;
 import dev.weir.client.Topic;
 import dev.weir.model.CircuitStatus;
 import dev.weir.model.Event;
+import dev.weir.model.Headers;
 import dev.weir.model.Json;
 import dev.weir.model.Result;
 import java.time.Instant;
@@ -120,7 +121,7 @@ public final class Collector implements AutoCloseable {
             }
             case CIRCUITS -> circuits.add(Json.read(record.value(), CircuitStatus.class));
             case EVENTS -> {
-                Header type = record.headers().lastHeader(Event.TYPE_HEADER);
+                Header type = record.headers().lastHeader(Headers.EVENT);
                 if (Arrays.equals(type.value(), ACCEPTED)) {
                     accepted.incrementAndGet();
                 }

@@ -1,7 +1,6 @@
 package dev.weir.bench.promise;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.weir.app.ops.Commands;
 import dev.weir.bench.harness.Testbed;
 import dev.weir.bench.harness.Wait;
 import dev.weir.client.Cluster;
@@ -11,7 +10,6 @@ import dev.weir.client.Topic;
 import dev.weir.model.Json;
 import dev.weir.model.RequestKey;
 import dev.weir.model.Result;
-import dev.weir.policy.host.Codec;
 import dev.weir.policy.protocol.RunMessage;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,8 +46,6 @@ final class Reviewer {
         String key = RequestKey.of(open.tenantId(), open.requestId());
         var command =
                 new RunMessage.Command(open.executionId(), RunMessage.Action.REJECT, "drill", open.caseId(), null);
-        int partition = new Layout(Testbed.PARTITIONS, Testbed.PARTITIONS, Map.of()).partitionOf(key);
-        return new ProducerRecord<>(
-                cluster.name(Topic.COMMANDS), partition, key.getBytes(UTF_8), Codec.encode(command));
+        return Commands.record(cluster, new Layout(Testbed.PARTITIONS, Testbed.PARTITIONS, Map.of()), key, command);
     }
 }

@@ -79,8 +79,8 @@ final class Shift implements AutoCloseable {
         producer.beginTransaction();
         byPartition.forEach((partition, share) -> {
             List<Claimed> jobs = share.stream()
-                    .map(assignment ->
-                            new Claimed(assignment.run(), assignment.job().id()))
+                    .flatMap(assignment ->
+                            assignment.job().watched().map(id -> new Claimed(assignment.run(), id)).stream())
                     .toList();
             // A failed send fails the commit.
             var unused = producer.send(reporter.record(partition, WatchMessage.KEY, new Claim(id, number, jobs)));

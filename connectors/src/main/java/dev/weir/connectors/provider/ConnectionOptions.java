@@ -13,8 +13,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** How connections to providers are made and kept. */
-final class ConnectionOptions {
+/** How connections to providers and webhooks are made and kept. */
+public final class ConnectionOptions {
     /** Common servers drop an idle connection after 5 s, and a call written just then is lost. */
     private static final int KEEP_ALIVE_SECONDS = 4;
 
@@ -25,14 +25,14 @@ final class ConnectionOptions {
 
     private ConnectionOptions() {}
 
-    static HttpClientOptions plain() {
+    public static HttpClientOptions plain() {
         return new HttpClientOptions()
                 .setKeepAliveTimeout(KEEP_ALIVE_SECONDS)
                 .setHttp2KeepAliveTimeout(KEEP_ALIVE_SECONDS)
                 .setMaxHeaderSize(MAX_HEADER_BYTES);
     }
 
-    static HttpClientOptions secure(Map<String, String> environment) {
+    public static HttpClientOptions secure(Map<String, String> environment) {
         HttpClientOptions options = plain().setSsl(true)
                 .setUseAlpn(true)
                 .setProtocolVersion(HttpVersion.HTTP_2)

@@ -17,9 +17,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A condition in CEL over JSON values, with exact decimals and a bound on its work. Thread-safe. */
+/** A condition or a value in CEL over JSON values, with exact decimals and a bound on its work. Thread-safe. */
 public final class Expression {
     private static final int CHARACTERS_PER_STEP = 16;
     private static final Pattern ERROR_PREFIX = Pattern.compile("^evaluation error(?: at [^ ]+)?: ");
@@ -34,11 +35,14 @@ public final class Expression {
     private final String source;
     private final CelRuntime.Program program;
     private final Set<String> openedVariables;
+    private final Set<String> identifiers;
 
-    private Expression(String source, CelRuntime.Program program, Set<String> openedVariables) {
+    private Expression(String source, CelRuntime.Program program, CelAbstractSyntaxTree parsed) {
         this.source = source;
         this.program = program;
-        this.openedVariables = openedVariables;
+        this.openedVariables = openedVariables(parsed);
+        this.identifiers =
+                nodes(parsed).map(node -> node.identOrDefault().name()).collect(Collectors.toUnmodifiableSet());
     }
 
     /**
@@ -47,14 +51,38 @@ public final class Expression {
      * @throws IllegalArgumentException with the position of the first mistake
      */
     public static Expression compile(String source, String... variables) {
+        return compile(source, true, variables);
+    }
+
+    /** As {@link #compile}, for an expression that may come to any JSON value. */
+    public static Expression compileValue(String source, String... variables) {
+        return compile(source, false, variables);
+    }
+
+    /** Variables for several expressions that run on a stream thread, and so share a small bound on their work. */
+    public static Scope scope(Map<String, JsonNode> variables) {
+        return new Scope(new Variables(variables::get, Scope.STEPS));
+    }
+
+    public static final class Scope {
+        private static final long STEPS = 1_000_000;
+
+        private final Variables variables;
+
+        private Scope(Variables variables) {
+            this.variables = variables;
+        }
+    }
+
+    private static Expression compile(String source, boolean isCondition, String... variables) {
         try {
             CelAbstractSyntaxTree parsed = CelEnvironment.parse(source);
             CelAbstractSyntaxTree checked = CelEnvironment.check(ExactArithmetic.rewrite(parsed, source), variables);
             CelKind result = checked.getResultType().kind();
-            if (result != CelKind.BOOL && result != CelKind.DYN) {
+            if (isCondition && result != CelKind.BOOL && result != CelKind.DYN) {
                 throw new IllegalArgumentException("at column 1: the expression must be true or false");
             }
-            return new Expression(source, CelEnvironment.program(checked), openedVariables(parsed));
+            return new Expression(source, CelEnvironment.program(checked), parsed);
         } catch (CelValidationException e) {
             throw new IllegalArgumentException(describe(e.getErrors().get(0), variables), e);
         } catch (CelEvaluationException e) {
@@ -70,19 +98,34 @@ public final class Expression {
         return test(new Variables(variables::get));
     }
 
-    @SuppressWarnings("Immutable") // The binding lives for one evaluation on one thread.
     boolean test(Variables variables) throws Failure {
+        if (evaluate(variables) instanceof Boolean holds) {
+            return holds;
+        }
+        throw new Failure("the result is neither true nor false");
+    }
+
+    public JsonNode value(Scope scope) throws Failure {
+        try {
+            return scope.variables.json(evaluate(scope.variables));
+        } catch (WorkLimit.Exceeded | IllegalArgumentException e) {
+            throw new Failure(cause(e));
+        }
+    }
+
+    public boolean mentions(String variable) {
+        return identifiers.contains(variable);
+    }
+
+    @SuppressWarnings("Immutable") // The binding lives for one evaluation on one thread.
+    private Object evaluate(Variables variables) throws Failure {
         var appearsIn = CelLateFunctionBindings.from(
                 CelFunctionBinding.from(RuleFunctions.APPEARS_IN, Object.class, Object.class, variables::appearsIn));
         try {
-            Object result = program.trace(
+            return program.trace(
                     variables::find,
                     appearsIn,
                     (node, value) -> variables.limit().spend(cost(node, value)));
-            if (result instanceof Boolean holds) {
-                return holds;
-            }
-            throw new Failure("the result is neither true nor false");
         } catch (CelEvaluationException e) {
             throw new Failure(cause(e));
         }
@@ -103,13 +146,14 @@ public final class Expression {
     }
 
     private static Set<String> openedVariables(CelAbstractSyntaxTree ast) {
-        return CelNavigableAst.fromAst(ast)
-                .getRoot()
-                .allNodes()
-                .map(CelNavigableExpr::expr)
+        return nodes(ast)
                 .flatMap(node -> openedBy(node).stream())
                 .map(operand -> operand.identOrDefault().name())
                 .collect(Collectors.toUnmodifiableSet());
+    }
+
+    private static Stream<CelExpr> nodes(CelAbstractSyntaxTree ast) {
+        return CelNavigableAst.fromAst(ast).getRoot().allNodes().map(CelNavigableExpr::expr);
     }
 
     private static Optional<CelExpr> openedBy(CelExpr node) {

@@ -39,10 +39,7 @@ public final class Judge {
         }
         return switch (call.purpose()) {
             case DRAFT, CORRECT, REWRITE ->
-                Finding.of(
-                        reply.toolCalls().isEmpty()
-                                ? text(call.stage(), call.model(), reply.text())
-                                : toolCalls(call, reply));
+                Finding.of(reply.toolCalls().isEmpty() ? words(call, reply) : toolCalls(call, reply));
             case REPAIR -> Finding.of(repaired(requireNonNull(call.basis()), reply.text()));
             case CRITIQUE -> verdict(reply.text());
         };
@@ -90,6 +87,13 @@ public final class Judge {
                                 false,
                                 false)
                         : null);
+    }
+
+    private Draft words(Job.ModelCall call, Reply reply) {
+        Draft draft = text(call.stage(), call.model(), reply.text());
+        return content.needsToolCall()
+                ? draft.rejected(Outcome.INVALID_TOOL_CALL, List.of(Content.CALL_A_TOOL))
+                : draft;
     }
 
     private Draft text(String stage, String model, String text) {

@@ -1,7 +1,13 @@
 package dev.weir.policy.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.cel.common.values.NullValue;
+import dev.weir.model.Json;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,10 +27,15 @@ final class Variables {
     private final Function<String, @Nullable JsonNode> json;
     private final Map<String, Object> converted = new HashMap<>();
     private final IdentityHashMap<Object, SourceText> sources = new IdentityHashMap<>();
-    private final WorkLimit limit = new WorkLimit(STEPS);
+    private final WorkLimit limit;
 
     Variables(Function<String, @Nullable JsonNode> json) {
+        this(json, STEPS);
+    }
+
+    Variables(Function<String, @Nullable JsonNode> json, long steps) {
         this.json = json;
+        this.limit = new WorkLimit(steps);
     }
 
     /** Shared by every expression that reads these variables, so that more rules do not mean more time. */
@@ -37,6 +48,37 @@ final class Variables {
             JsonNode value = json.apply(name);
             return value == null ? null : convert(value);
         }));
+    }
+
+    /** What an expression came to, as JSON. It is charged for, since a short expression can repeat a large value. */
+    JsonNode json(Object value) {
+        limit.spend(value instanceof String text ? 1 + text.length() / 16 : 1);
+        if (value instanceof Map<?, ?> members) {
+            ObjectNode object = Json.MAPPER.createObjectNode();
+            members.forEach((name, member) -> object.set(name.toString(), json(member)));
+            return object;
+        }
+        if (value instanceof List<?> items) {
+            return Json.MAPPER
+                    .createArrayNode()
+                    .addAll(items.stream().map(this::json).toList());
+        }
+        if (value instanceof Optional<?> maybe) {
+            return maybe.map(this::json).orElse(NullNode.getInstance());
+        }
+        if (value instanceof Number number) {
+            return DecimalNode.valueOf(Decimals.exact(number));
+        }
+        if (value instanceof String text) {
+            return TextNode.valueOf(text);
+        }
+        if (value instanceof Boolean flag) {
+            return BooleanNode.valueOf(flag);
+        }
+        if (value instanceof NullValue) {
+            return NullNode.getInstance();
+        }
+        throw new IllegalArgumentException("the result is no JSON value. Convert it with string()");
     }
 
     /** Whether every string and number of {@code value} occurs in the strings and numbers of {@code source}. */

@@ -21,6 +21,11 @@ public record Headroom(long heapBytes) {
         return heapBytes / 64;
     }
 
+    /** The bodies of HTTP requests that are being read or stored. */
+    public long httpBytes() {
+        return heapBytes / 32;
+    }
+
     /** The requests that wait for their slow checks. */
     public long unvettedBytesPerTask() {
         return heapBytes / 64;

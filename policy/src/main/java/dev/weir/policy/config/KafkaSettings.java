@@ -1,5 +1,6 @@
 package dev.weir.policy.config;
 
+import dev.weir.model.Labelled;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,13 @@ public record KafkaSettings(
         String applicationId,
         int partitions,
         @Nullable Short replicationFactor,
+        Format format,
         Map<String, String> properties) {
+    /** Of the public topics that Weir writes. */
+    public enum Format implements Labelled {
+        JSON,
+        AVRO
+    }
 
     @Override
     public String toString() {

@@ -43,6 +43,7 @@ public record Task(
         @Nullable Duration cacheTtl,
         @Nullable Degrade degrade,
         Map<Outcome, Choice> onOutcome,
+        @Nullable Webhook onResult,
         String definition,
         int chains) {
 

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
+import com.google.common.collect.Iterables;
 import dev.weir.model.Json;
 import dev.weir.model.JsonText;
 import dev.weir.policy.check.CriticVerdict;
@@ -57,13 +58,14 @@ public final class Prompts {
     private Prompts() {}
 
     /** {@code stage} is the one that is called; a critic judges against the task's own question. */
-    public static Conversation of(Task task, Stage stage, Content content, Purpose purpose, @Nullable Draft basis)
+    public static Conversation of(
+            Task task, Stage stage, Content content, Purpose purpose, @Nullable Draft basis, @Nullable String note)
             throws InvalidRequest {
         Conversation question = question(task, stage, content);
         return switch (purpose) {
-            case DRAFT -> question;
-            case CORRECT -> followUp(question, requireNonNull(basis), CORRECT);
-            case REWRITE -> followUp(question, requireNonNull(basis), REWRITE);
+            case DRAFT -> noted(question, note);
+            case CORRECT -> noted(followUp(question, requireNonNull(basis), CORRECT), note);
+            case REWRITE -> noted(followUp(question, requireNonNull(basis), REWRITE), note);
             case REPAIR ->
                 new Conversation(
                         REPAIR,
@@ -93,7 +95,11 @@ public final class Prompts {
                 ? "The answer must also fit this JSON Schema:\n" + content.schema()
                 : null;
         return new Conversation(
-                paragraphs(stage.system() != null ? stage.system() : task.system(), asked.system(), alsoFit),
+                paragraphs(
+                        stage.system() != null ? stage.system() : task.system(),
+                        asked.system(),
+                        alsoFit,
+                        content.needsToolCall() ? Content.CALL_A_TOOL : null),
                 stage.maxInputChars() == null
                         ? asked.messages()
                         : Simplification.shorten(asked.messages(), stage.maxInputChars()),
@@ -112,6 +118,21 @@ public final class Prompts {
         String errors = rejected.errors().stream().map(error -> "- " + error).collect(Collectors.joining("\n"));
         messages.add(ChatMessage.user(wording.formatted(errors)));
         return new Conversation(question.system(), messages, question.tools(), question.schema(), question.json());
+    }
+
+    /** It joins the user's last turn where there is one, since some models take only turns that alternate. */
+    private static Conversation noted(Conversation asked, @Nullable String note) {
+        if (note == null) {
+            return asked;
+        }
+        List<ChatMessage> messages = new ArrayList<>(asked.messages());
+        List<Part> parts = new ArrayList<>();
+        if (Iterables.getLast(messages).role() == ChatMessage.Role.USER) {
+            parts.addAll(messages.remove(messages.size() - 1).parts());
+        }
+        parts.add(new Part.Text("\n\nA reviewer's note, to follow in your answer:\n" + note));
+        messages.add(new ChatMessage(ChatMessage.Role.USER, parts));
+        return new Conversation(asked.system(), messages, asked.tools(), asked.schema(), asked.json());
     }
 
     private static Conversation critique(Task task, Conversation question, Draft draft) {

@@ -33,6 +33,11 @@ final class Clerk implements DeskMessage.Handler<Desk> {
     /** A shorter pause is not worth a walk through the whole queue. */
     private static final long PAUSE_WORTH_A_SWEEP_MS = 5_000;
 
+    private static final long MOST_TRANSIT_MS = 800;
+    private static final long LAG_LASTS_MS = 60;
+    /** A desk with no more calls than this is not what makes the pipeline lag. */
+    private static final int FEW_RUNNING = 200;
+
     private final Desk before;
     private final Turn turn;
     private final Rows rows;
@@ -41,6 +46,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
 
     private Outlook outlook;
     private long bytesOut;
+    private long laggedAt;
     private int spare;
     private int running;
     private @Nullable Integer quotaEpoch;
@@ -52,6 +58,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
         this.chains = chains;
         this.maxBytesOut = maxBytesOut;
         this.bytesOut = desk.bytesOut();
+        this.laggedAt = desk.laggedAt();
         this.before = desk;
         this.turn = turn;
         this.rows = turn.rows();
@@ -92,6 +99,11 @@ final class Clerk implements DeskMessage.Handler<Desk> {
         bytesOut -= permit.bytes();
         running--;
         Symptom symptom = release.symptom();
+        if (symptom == Symptom.ALIVE
+                && running > FEW_RUNNING
+                && turn.now() - permit.notBefore() - release.latencyMs() > MOST_TRANSIT_MS) {
+            laggedAt = turn.now();
+        }
         Usage usage = release.usage();
         boolean mayHaveRun = symptom == Symptom.ALIVE || symptom == Symptom.UNKNOWN || symptom == Symptom.FAULT;
         boolean stale = symptom == Symptom.UNUSED && turn.now() > permit.startBy();
@@ -179,7 +191,8 @@ final class Clerk implements DeskMessage.Handler<Desk> {
 
     /** Grants the slots and then the spares to the first in line, and tells how many slots that took. */
     private int serve(List<Long> slots, boolean probe, long tokensPerSlot) {
-        List<Queued> served = metQuota() ? List.of() : thoseThatFit(line.first(slots.size() + spare, rows));
+        List<Queued> served =
+                metQuota() || !hasRoom() ? List.of() : thoseThatFit(line.first(slots.size() + spare, rows));
         for (int index = 0; index < served.size(); index++) {
             Ticket ticket = served.get(index).ticket();
             line = line.serve(served.get(index), rows);
@@ -194,11 +207,16 @@ final class Clerk implements DeskMessage.Handler<Desk> {
     }
 
     private boolean mayKeepAPermit() {
-        return running + spare < outlook.share() && spare < line.waiting().tickets() && !metQuota();
+        return running + spare < outlook.share() && spare < line.waiting().tickets() && !metQuota() && hasRoom();
     }
 
     private boolean hasRoom() {
-        return bytesOut < maxBytesOut;
+        return bytesOut < maxBytesOut && !lagsAt(turn.now());
+    }
+
+    /** More permits would only lengthen queues that all models share. Tickets wait here instead, where waiting is fair. */
+    private boolean lagsAt(long time) {
+        return Math.abs(time - laggedAt) < LAG_LASTS_MS;
     }
 
     /** The last may cross the line, so that a request of any size gets its turn. */
@@ -300,7 +318,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
                 || !line.waiting().equals(before.line().waiting());
         long due = before.reportedAt() + REPORT_EVERY_MS;
         boolean reports = hasNews && (urgent || turn.now() >= due || turn.now() < before.reportedAt());
-        if ((reports || spare >= SERVED_TOGETHER) && outlook.share() > 0 && hasRoom()) {
+        if ((reports || spare >= SERVED_TOGETHER) && outlook.share() > 0) {
             serve(List.of(), false, 0);
         }
         if (reports) {
@@ -315,12 +333,13 @@ final class Clerk implements DeskMessage.Handler<Desk> {
                 spare,
                 running,
                 bytesOut,
+                laggedAt,
                 sweepFrom == null ? chains.digest() : before.chains(),
                 quotaEpoch,
                 line,
                 sweepFrom,
                 reports ? News.NONE : news,
                 reports ? turn.now() : before.reportedAt(),
-                hasNews && !reports ? due : Machine.NEVER);
+                hasNews && !reports ? due : lagsAt(turn.now()) ? laggedAt + LAG_LASTS_MS : Machine.NEVER);
     }
 }

@@ -207,6 +207,20 @@ public final class Host {
         }
 
         @Override
+        public void route(String key, Message message) {
+            if (post.partitionOf(key) == partition) {
+                tell(key, message);
+            } else {
+                send(Hop.ACCEPTED, key, message);
+            }
+        }
+
+        @Override
+        public void retract(Outlet outlet, byte[] key) {
+            post.retract(outlet, key);
+        }
+
+        @Override
         public void send(Hop hop, String key, Message message) {
             post.send(hop, null, key, message);
         }

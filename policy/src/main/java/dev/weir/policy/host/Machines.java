@@ -1,5 +1,9 @@
 package dev.weir.policy.host;
 
+import dev.weir.policy.arrival.ReplayMachine;
+import dev.weir.policy.arrival.Replayed;
+import dev.weir.policy.arrival.SchemaMachine;
+import dev.weir.policy.arrival.SchemaQueue;
 import dev.weir.policy.cache.CacheMachine;
 import dev.weir.policy.cache.Question;
 import dev.weir.policy.config.Config;
@@ -12,15 +16,25 @@ import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Stored;
 import dev.weir.policy.money.Account;
 import dev.weir.policy.money.BudgetMachine;
+import dev.weir.policy.notify.Courier;
+import dev.weir.policy.notify.CourierMachine;
+import dev.weir.policy.notify.Digest;
+import dev.weir.policy.notify.DigestMachine;
+import dev.weir.policy.protocol.Arrival;
 import dev.weir.policy.protocol.BudgetMessage;
 import dev.weir.policy.protocol.CacheMessage;
+import dev.weir.policy.protocol.CaseNotice;
+import dev.weir.policy.protocol.CourierMessage;
 import dev.weir.policy.protocol.DeskMessage;
 import dev.weir.policy.protocol.Draft;
 import dev.weir.policy.protocol.GateMessage;
 import dev.weir.policy.protocol.Job;
 import dev.weir.policy.protocol.Payload;
+import dev.weir.policy.protocol.Replay;
 import dev.weir.policy.protocol.RunMessage;
+import dev.weir.policy.protocol.SchemaMessage;
 import dev.weir.policy.protocol.WatchMessage;
+import dev.weir.policy.request.Reception;
 import dev.weir.policy.run.RunMachine;
 import dev.weir.policy.run.RunState;
 import dev.weir.policy.watch.Watch;
@@ -49,17 +63,32 @@ public final class Machines {
             CacheMessage.Kept.class,
             Question.class,
             WatchMessage.class,
-            Watch.class);
+            Watch.class,
+            Replay.class,
+            Replayed.class,
+            SchemaMessage.class,
+            SchemaQueue.class,
+            Arrival.class,
+            CourierMessage.class,
+            Courier.class,
+            Courier.Parcel.class,
+            CaseNotice.class,
+            Digest.class);
 
     private Machines() {}
 
     public static List<Machine<?, ?>> of(Config config, LongSupplier bytesPerDesk) {
+        var reception = new Reception(config);
         return List.of(
                 new RunMachine(config),
                 new DeskMachine(config, bytesPerDesk),
                 new GateMachine(config),
                 new BudgetMachine(config),
                 new CacheMachine(),
-                new Watchdog());
+                new Watchdog(),
+                new ReplayMachine(reception),
+                new SchemaMachine(reception),
+                new CourierMachine(config),
+                new DigestMachine(config.notices()));
     }
 }

@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The way out of a partition. */
 public interface Post {
+    int partitionOf(String key);
+
+    void retract(Turn.Outlet outlet, byte[] key);
+
     /** With no {@code partition}, the key picks it. */
     void send(Turn.Hop hop, @Nullable Integer partition, String key, Message message);
 

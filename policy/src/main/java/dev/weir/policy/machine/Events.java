@@ -3,6 +3,7 @@ package dev.weir.policy.machine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.model.Event;
+import dev.weir.model.Headers;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 public final class Events {
     private Events() {}
 
-    /** Returns false if the event is too large. {@code key} keeps the events of one subject in order. */
-    public static boolean publish(Turn turn, String key, Event event) {
-        var type = new Header(Event.TYPE_HEADER, event.type().label().getBytes(UTF_8));
-        return turn.publish(Turn.Outlet.EVENTS, key.getBytes(UTF_8), List.of(type), event);
+    /** {@code key} keeps the events of one subject in order. */
+    public static void publish(Turn turn, String key, Event event) {
+        var type = new Header(Headers.EVENT, event.type().label().getBytes(UTF_8));
+        turn.publish(Turn.Outlet.EVENTS, key.getBytes(UTF_8), List.of(type), event);
     }
 
     /** An event that is about no one execution. */
@@ -37,6 +38,8 @@ public final class Events {
                 detail,
                 end,
                 commandId,
+                null,
+                null,
                 null,
                 null);
     }

@@ -18,16 +18,23 @@ public interface Turn {
     /** Hands a message to an actor on this partition, straight after this turn and in the same transaction. */
     void tell(String key, Message message);
 
+    /** Hands a message to the actor of {@code key}: at once if it is on this partition, and else through a topic. */
+    void route(String key, Message message);
+
     /** Sends a message through a topic to the partition that owns {@code key}. */
     void send(Hop hop, String key, Message message);
 
     void send(Hop hop, int partition, String key, Message message);
+
+    /** Removes a key from a compacted topic. */
+    void retract(Outlet outlet, byte[] key);
 
     /** Writes a public record, unless it is too large for its topic: then it writes nothing and returns false. */
     boolean publish(Outlet outlet, byte[] key, List<Header> headers, Object record);
 
     /** The pipeline's own topics that machines write to. */
     enum Hop {
+        ACCEPTED,
         ATTEMPTS,
         CLASSIFIED,
         RETRY,
@@ -42,6 +49,8 @@ public interface Turn {
         TRIAGE,
         DLQ,
         EVENTS,
-        CIRCUITS
+        CIRCUITS,
+        CASES,
+        REPLAYS
     }
 }

@@ -1,6 +1,7 @@
 package dev.weir.policy.protocol;
 
 import dev.weir.model.FailureReason;
+import dev.weir.model.Labelled;
 import dev.weir.model.Outcome;
 import dev.weir.policy.conversation.RateLimits;
 import dev.weir.policy.conversation.Reply;
@@ -50,7 +51,14 @@ public sealed interface RunMessage extends Message {
             Payload payload,
             @Nullable Refusal refusal,
             boolean unvetted,
-            long acceptedAt) implements RunMessage {
+            long acceptedAt,
+            @Nullable String receipt,
+            @Nullable String replayOf)
+            implements RunMessage {
+        public Submit with(Payload whole, @Nullable String replayed) {
+            return new Submit(terms, origin, whole, refusal, unvetted, acceptedAt, receipt, replayed);
+        }
+
         @Override
         public <T> T accept(Handler<T> handler) {
             return handler.submitted(this);
@@ -184,7 +192,7 @@ public sealed interface RunMessage extends Message {
      * A person's decision, answered on {@code events} under its id.
      *
      * @param caseId the case that the person saw; a cancellation needs none
-     * @param text the edited output of an approval, or the reason for a rejection
+     * @param text the edited output of an approval, the reason for a rejection, or the note of a retry
      */
     record Command(
             String id,
@@ -198,9 +206,10 @@ public sealed interface RunMessage extends Message {
         }
     }
 
-    enum Action {
+    enum Action implements Labelled {
         APPROVE,
         REJECT,
+        RETRY,
         CANCEL
     }
 }

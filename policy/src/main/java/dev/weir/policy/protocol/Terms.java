@@ -25,6 +25,7 @@ public record Terms(
         RiskLevel riskLevel,
         @Nullable Long maxLatencyMs,
         @Nullable Long maxCost,
+        @Nullable Integer maxOutputTokens,
         @Nullable String modelProfile,
         @Nullable String promptVersion,
         @Nullable String route,

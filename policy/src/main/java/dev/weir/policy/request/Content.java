@@ -3,12 +3,15 @@ package dev.weir.policy.request;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.model.Json;
 import dev.weir.model.JsonText;
 import dev.weir.policy.check.OutputSchema;
 import dev.weir.policy.conversation.OpenAiForm;
 import dev.weir.policy.conversation.ToolSpec;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +23,11 @@ public record Content(
         Value input,
         boolean chat,
         @Nullable JsonText tools,
+        @Nullable JsonText toolChoice,
         @Nullable JsonText schema,
         boolean requiresJson) {
+
+    public static final String CALL_A_TOOL = "Answer by calling a tool.";
 
     private static final JsonFactory PARSERS = Json.factory(Json.DEEPEST);
 
@@ -49,12 +55,34 @@ public record Content(
                 requireNonNull(input != null ? input : messages),
                 messages != null,
                 fields.json("tools"),
+                fields.json("tool_choice"),
                 fields.json("schema"),
                 fields.flag("requires_json"));
     }
 
+    /** The tools that {@code tool_choice} leaves the model. */
     public List<ToolSpec> toolSpecs() throws InvalidRequest {
-        return tools == null ? List.of() : OpenAiForm.tools(tools.tree());
+        List<ToolSpec> all = tools == null ? List.of() : OpenAiForm.tools(tools.tree());
+        JsonNode choice = toolChoice == null ? TextNode.valueOf("auto") : toolChoice.tree();
+        List<ToolSpec> left = switch (choice.asText()) {
+            case "auto", "required" -> all;
+            case "none" -> List.of();
+            default ->
+                all.stream()
+                        .filter(tool ->
+                                tool.name().equals(choice.at("/function/name").textValue()))
+                        .toList();
+        };
+        if (left.isEmpty() && needsToolCall()) {
+            throw new InvalidRequest(
+                    "tool_choice must be auto, none, required or a function, and one of the tools must fit it.");
+        }
+        return left;
+    }
+
+    public boolean needsToolCall() {
+        return toolChoice != null
+                && !Set.of("auto", "none").contains(toolChoice.tree().asText());
     }
 
     public @Nullable OutputSchema outputSchema() {

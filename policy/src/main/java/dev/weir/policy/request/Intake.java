@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.google.common.base.Ascii;
 import com.google.common.hash.Hashing;
 import dev.weir.model.FailureReason;
+import dev.weir.model.Headers;
 import dev.weir.model.Json;
 import dev.weir.model.Priority;
 import dev.weir.model.RequestKey;
@@ -33,10 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns any record of the {@code requests} topic, however broken, into a message to the machine of its request. */
 public final class Intake {
-    /** A header whose value stands in for the request's id when repeats are looked for. */
-    public static final String IDENTITY_HEADER = "weir.identity";
-
-    private static final String DEFAULT_ID_HEADER = "weir.default_id";
     private static final Set<String> TRACE_HEADERS =
             Set.of("traceparent", "tracestate", "baggage", "b3", "uber-trace-id", "x-amzn-trace-id", "x-request-id");
     private static final int MAX_ENVELOPE_BYTES = 16 << 10;
@@ -55,7 +52,7 @@ public final class Intake {
 
     /** A header that gives the id of a request which has none, in place of one made from its offset. */
     public static Header defaultId(String id) {
-        return new Header(DEFAULT_ID_HEADER, id.getBytes(UTF_8));
+        return new Header(Headers.DEFAULT_ID, id.getBytes(UTF_8));
     }
 
     /** {@code origin} comes with all of the record's headers. */
@@ -63,44 +60,83 @@ public final class Intake {
         return admit(origin, bytes, now, reading -> Optional.of(reading.get()));
     }
 
-    /** For a stream thread: a request whose checks run long is left for {@link #vet}. */
+    /** For a thread that others wait for: a request whose checks run long is left for {@link #vet}. */
     public Admitted admitInHaste(Origin origin, byte @Nullable [] bytes, long now) {
         return admit(origin, bytes, now, Haste::attempt);
     }
 
+    /** For a record that could not be made a request. {@code partial} has those of its fields that could be worked out. */
+    Admitted refuse(Origin origin, byte @Nullable [] partial, InvalidRequest why, long now) {
+        var fields = new Fields();
+        Optional<?> unused = attempt(() -> {
+            parse(partial, fields);
+            return null;
+        });
+        return admitted(
+                origin,
+                partial,
+                fields,
+                new Reading(salvage(fields, Given.by(origin), partial), refusal(why)),
+                false,
+                now);
+    }
+
     public RunMessage.Vetted vet(Job.Vet job) {
-        Reading reading = read(job.request(), new Fields(), job.requestId(), true);
+        Reading reading = read(job.request(), new Fields(), new Given(job.requestId(), job.task()), true);
         return new RunMessage.Vetted(job.id(), reading.terms(), reading.refusal());
     }
 
     private record Reading(Terms terms, @Nullable Refusal refusal) {}
 
+    /** What the record says of a request: the id for one that has none, and a task in place of its own. */
+    private record Given(String id, @Nullable String task) {
+        /** The timestamp keeps ids apart when a topic is made anew and its offsets start again. */
+        static Given by(Origin origin) {
+            String id = origin.header(Headers.DEFAULT_ID)
+                    .orElseGet(() -> origin.header(Headers.SOURCE).orElse(origin.topic()) + "-" + origin.partition()
+                            + "-" + origin.offset() + "-" + origin.timestamp());
+            return new Given(id, origin.header(Headers.TASK).orElse(null));
+        }
+    }
+
     private Admitted admit(
             Origin origin, byte @Nullable [] bytes, long now, Function<Supplier<Reading>, Optional<Reading>> pace) {
         var fields = new Fields();
-        List<Header> traces = origin.headers().stream().filter(Intake::isTrace).toList();
-        boolean envelopeFits = envelopeBytes(origin.key(), traces) <= MAX_ENVELOPE_BYTES;
-        String place = placeOf(origin);
-        Optional<Reading> reading = pace.apply(() -> read(bytes, fields, place, envelopeFits));
-        Terms terms = reading.map(Reading::terms).orElseGet(() -> salvage(fields, place, bytes));
-        var kept = new Origin(
-                origin.topic(),
-                origin.partition(),
-                origin.offset(),
-                origin.timestamp(),
-                envelopeFits ? origin.key() : null,
-                envelopeFits ? traces : List.of());
-        // An oversized request still reaches the DLQ whole while there is room, so that a replay can succeed.
-        boolean carried = bytes != null && bytes.length <= 2L * config.limits().maxBytes();
-        var payload = new Payload(carried ? bytes : null, fields.json("metadata"));
-        String identity = header(origin, IDENTITY_HEADER).orElse(terms.requestId());
-        return new Admitted(
-                RequestKey.of(terms.tenantId(), identity),
-                new Submit(terms, kept, payload, reading.map(Reading::refusal).orElse(null), reading.isEmpty(), now));
+        Given given = Given.by(origin);
+        boolean envelopeFits = forResults(origin).envelopeBytes() <= MAX_ENVELOPE_BYTES;
+        Optional<Reading> reading = pace.apply(() -> read(bytes, fields, given, envelopeFits));
+        return admitted(
+                origin,
+                bytes,
+                fields,
+                reading.orElseGet(() -> new Reading(salvage(fields, given, bytes), null)),
+                reading.isEmpty(),
+                now);
     }
 
-    private Reading read(byte @Nullable [] bytes, Fields fields, String fallbackId, boolean envelopeFits) {
-        Refusal refusal;
+    private Admitted admitted(
+            Origin origin, byte @Nullable [] bytes, Fields fields, Reading reading, boolean unvetted, long now) {
+        Origin traced = forResults(origin);
+        Origin kept = traced.envelopeBytes() <= MAX_ENVELOPE_BYTES ? traced : origin.with(null, List.of());
+        // An oversized request still reaches the DLQ whole while there is room, so that a replay can succeed.
+        boolean carried = bytes != null && bytes.length <= 2L * config.limits().maxBytes();
+        var payload = new Payload(carried ? bytes : null, fields.json("metadata"), null, List.of());
+        Terms terms = reading.terms();
+        return new Admitted(
+                RequestKey.of(terms.tenantId(), origin.header(Headers.IDENTITY).orElse(terms.requestId())),
+                new Submit(
+                        terms,
+                        kept,
+                        payload,
+                        reading.refusal(),
+                        unvetted,
+                        now,
+                        origin.header(Headers.RECEIPT).orElse(null),
+                        null));
+    }
+
+    private Reading read(byte @Nullable [] bytes, Fields fields, Given given, boolean envelopeFits) {
+        InvalidRequest fault;
         try {
             parse(bytes, fields);
             if (!envelopeFits) {
@@ -108,16 +144,18 @@ public final class Intake {
                         FailureReason.TOO_LARGE,
                         "The record's key and trace headers are past " + MAX_ENVELOPE_BYTES + " bytes.");
             }
-            return new Reading(new Vetting(config, fields).terms(fallbackId, requireNonNull(bytes).length), null);
+            return new Reading(
+                    new Vetting(config, fields).terms(given.id(), given.task(), requireNonNull(bytes).length), null);
         } catch (InvalidRequest e) {
-            refusal = new Refusal(e.reason(), Ascii.truncate(String.valueOf(e.getMessage()), MAX_MESSAGE_LENGTH, "…"));
+            fault = e;
         } catch (RuntimeException | StackOverflowError e) {
-            // Thrown on, it would come back with the record at every start and stop the partition for good.
-            refusal = new Refusal(
-                    FailureReason.INVALID_REQUEST,
-                    "The request could not be read (" + e.getClass().getSimpleName() + ").");
+            fault = InvalidRequest.unreadable(e);
         }
-        return new Reading(salvage(fields, fallbackId, bytes), refusal);
+        return new Reading(salvage(fields, given, bytes), refusal(fault));
+    }
+
+    private static Refusal refusal(InvalidRequest fault) {
+        return new Refusal(fault.reason(), Ascii.truncate(String.valueOf(fault.getMessage()), MAX_MESSAGE_LENGTH, "…"));
     }
 
     private void parse(byte @Nullable [] bytes, Fields fields) throws InvalidRequest {
@@ -138,16 +176,19 @@ public final class Intake {
     }
 
     /** What can be read of a refused request, so that its result still finds its caller. */
-    private static Terms salvage(Fields fields, String fallbackId, byte @Nullable [] bytes) {
+    private static Terms salvage(Fields fields, Given given, byte @Nullable [] bytes) {
         byte[] content = bytes == null ? new byte[0] : bytes;
         return new Terms(
-                attempt(() -> fields.name("request_id")).orElse(fallbackId),
+                attempt(() -> fields.name("request_id")).orElse(given.id()),
                 attempt(() -> fields.name("tenant_id")).orElse(null),
                 attempt(() -> fields.name("user_id")).orElse(null),
                 attempt(() -> fields.name("session_id")).orElse(null),
-                attempt(() -> fields.name("task_type")).orElse(null),
+                given.task() != null
+                        ? given.task()
+                        : attempt(() -> fields.name("task_type")).orElse(null),
                 Priority.NORMAL,
                 RiskLevel.LOW,
+                null,
                 null,
                 null,
                 null,
@@ -162,31 +203,20 @@ public final class Intake {
                         () -> Hashing.murmur3_128().hashBytes(content).toString()));
     }
 
-    /** The timestamp keeps ids apart when a topic is made anew and its offsets start again. */
-    private static String placeOf(Origin origin) {
-        return header(origin, DEFAULT_ID_HEADER)
-                .orElseGet(() ->
-                        origin.topic() + "-" + origin.partition() + "-" + origin.offset() + "-" + origin.timestamp());
+    private static Origin forResults(Origin origin) {
+        return origin.headers().isEmpty()
+                ? origin
+                : origin.with(
+                        origin.key(),
+                        origin.headers().stream()
+                                .filter(header -> isTrace(header.name()))
+                                .toList());
     }
 
-    private static Optional<String> header(Origin origin, String name) {
-        return origin.headers().stream()
-                .filter(header -> header.name().equals(name))
-                .filter(header -> header.value().length <= Fields.MAX_NAME_LENGTH)
-                .map(header -> new String(header.value(), UTF_8))
-                .findFirst();
-    }
-
-    private static boolean isTrace(Header header) {
-        String name = header.name().toLowerCase(Locale.ROOT);
+    /** Whether results carry a header of this name on. */
+    public static boolean isTrace(String header) {
+        String name = header.toLowerCase(Locale.ROOT);
         return TRACE_HEADERS.contains(name) || name.startsWith("x-b3-") || name.startsWith("x-datadog-");
-    }
-
-    private static long envelopeBytes(byte @Nullable [] key, List<Header> headers) {
-        return (key == null ? 0 : key.length)
-                + headers.stream()
-                        .mapToLong(header -> header.name().length() + header.value().length)
-                        .sum();
     }
 
     private static Optional<String> attempt(Field reading) {

@@ -15,6 +15,12 @@ public final class InvalidRequest extends Exception {
         this.reason = reason;
     }
 
+    /** Thrown on, a fault would come back with its record at every start and stop the partition for good. */
+    static InvalidRequest unreadable(Throwable fault) {
+        return new InvalidRequest(
+                "The request could not be read (" + fault.getClass().getSimpleName() + ").");
+    }
+
     public FailureReason reason() {
         return reason;
     }

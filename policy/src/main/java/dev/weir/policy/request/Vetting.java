@@ -3,6 +3,7 @@ package dev.weir.policy.request;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.primitives.Ints;
 import dev.weir.model.FailureReason;
 import dev.weir.model.JsonText;
 import dev.weir.model.Priority;
@@ -31,25 +32,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks a readable request against the contract and its task, before any call is paid for. */
 final class Vetting {
-    private static final Set<String> KNOWN = Set.of(
-            "request_id",
-            "task_type",
-            "input",
-            "messages",
-            "tools",
-            "tenant_id",
-            "user_id",
-            "session_id",
-            "metadata",
-            "priority",
-            "max_latency_ms",
-            "max_cost_usd",
-            "requires_json",
-            "schema",
-            "model_profile",
-            "prompt_version",
-            "risk_level");
-    private static final Set<String> QUESTION = Set.of("input", "messages", "schema", "requires_json", "model_profile");
+    private static final Set<String> KNOWN = Set.copyOf(RequestFields.ALL);
+
+    private static final Set<String> QUESTION =
+            Set.of("input", "messages", "schema", "requires_json", "model_profile", "max_output_tokens");
     private static final LevenshteinDistance ONE_SLIP = new LevenshteinDistance(1);
     private final Config config;
     private final Fields fields;
@@ -59,11 +45,13 @@ final class Vetting {
         this.fields = fields;
     }
 
-    Terms terms(String fallbackId, int bytes) throws InvalidRequest {
+    /** {@code chosenTask} is in place of the one that the request names. */
+    Terms terms(String fallbackId, @Nullable String chosenTask, int bytes) throws InvalidRequest {
         String contentHash = fields.hashContent();
         refuseMisspellings();
         String requestId = requireNonNullElse(fields.name("request_id"), fallbackId);
-        Task task = task();
+        Task task = task(chosenTask != null ? chosenTask : fields.name("task_type"));
+        Long maxOutputTokens = fields.count("max_output_tokens");
         Content content = Content.of(fields);
         checkContent(task, content);
         Route route = route(task, content);
@@ -80,6 +68,7 @@ final class Vetting {
                 fields.choice("risk_level", RiskLevel.LOW),
                 fields.count("max_latency_ms"),
                 maxCost(task),
+                maxOutputTokens == null ? null : Ints.saturatedCast(maxOutputTokens),
                 modelProfile(chain),
                 promptVersion != null ? promptVersion : task.promptVersion(),
                 route == null ? null : route.name(),
@@ -113,8 +102,7 @@ final class Vetting {
                 || (meant.length() > 8 && ONE_SLIP.apply(written, meant) >= 0);
     }
 
-    private Task task() throws InvalidRequest {
-        String name = fields.name("task_type");
+    private Task task(@Nullable String name) throws InvalidRequest {
         Map<String, Task> tasks = config.tasks();
         if (name == null) {
             if (tasks.size() > 1) {

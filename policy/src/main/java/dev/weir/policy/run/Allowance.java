@@ -36,7 +36,9 @@ record Allowance(Task task, Execution execution, History history) {
     long deadline() {
         Long started = history.clockStartedAt();
         return Math.min(
-                after(execution.acceptedAt(), execution.terms().maxLatencyMs()),
+                execution.retrial() != null
+                        ? Machine.NEVER
+                        : after(execution.acceptedAt(), execution.terms().maxLatencyMs()),
                 started == null ? Machine.NEVER : after(started, task.caps().maxLatencyMs()));
     }
 

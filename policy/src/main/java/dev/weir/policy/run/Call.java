@@ -95,8 +95,8 @@ public record Call(
     /** A permit, and the money that is held for its call. */
     public record Flight(Permit permit, List<Hold> holds, Quote quote, Attempt.Kind kind) {}
 
-    static Call first(@Nullable String startAt, int serial) {
-        return new Call(new Aim(Purpose.DRAFT, null, startAt), serial, null, Map.of(), Position.IDLE, null, null);
+    static Call first(Aim aim, int serial) {
+        return new Call(aim, serial, null, Map.of(), Position.IDLE, null, null);
     }
 
     /** The Call that follows this one in the same execution. */

@@ -170,6 +170,7 @@ final class CallMachine {
                         call.aim().purpose(),
                         scope.dossier().request(),
                         chain.basis(),
+                        scope.execution().note(),
                         flight.quote().outputCap(),
                         call.triesHere().lessons().schemaInPrompt(),
                         new Job.Timing(

@@ -164,7 +164,16 @@ final class Chain {
                 .or(() -> options.stream().findFirst());
     }
 
+    /** The caller's cap is on its answer, and no doubling passes it. */
     private @Nullable Integer outputCap(Option option) {
+        Integer configured = configuredCap(option);
+        Integer asked = call.aim().purpose() == Purpose.CRITIQUE
+                ? null
+                : scope.execution().terms().maxOutputTokens();
+        return asked == null || (configured != null && configured < asked) ? configured : asked;
+    }
+
+    private @Nullable Integer configuredCap(Option option) {
         Integer doubled = call.triesAt(option.stage().name()).lessons().outputCap();
         if (doubled != null) {
             return doubled;
@@ -186,7 +195,8 @@ final class Chain {
                                 option.stage(),
                                 content,
                                 call.aim().purpose(),
-                                basis()),
+                                basis(),
+                                scope.execution().note()),
                         price);
             } catch (InvalidRequest e) {
                 // The prompt has changed since intake. The executor will refuse it with no call.

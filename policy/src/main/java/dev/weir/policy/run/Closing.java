@@ -1,9 +1,7 @@
 package dev.weir.policy.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.weir.model.DeadLetter;
 import dev.weir.model.Event;
 import dev.weir.model.FailureReason;
 import dev.weir.model.JsonText;
@@ -16,26 +14,18 @@ import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Model;
 import dev.weir.policy.config.Task;
 import dev.weir.policy.machine.Turn;
-import dev.weir.policy.machine.Turn.Outlet;
 import dev.weir.policy.protocol.CacheMessage;
 import dev.weir.policy.protocol.Draft;
-import dev.weir.policy.protocol.Origin;
 import dev.weir.policy.protocol.Payload;
 import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.protocol.RunMessage.Command;
 import dev.weir.policy.request.Content;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Ends or pauses an execution, and publishes that. A record that is too large for its topic would stop the partition
- * for good, so each has a smaller form to fall back on.
- */
+/** Ends or pauses an execution. */
 record Closing(Config config, Turn turn, Execution execution, History history, int drafts) {
-    private static final long REMEMBER_MS = Duration.ofDays(7).toMillis();
-
     Closing adding(Draft draft) {
         dossier().keep(drafts, draft);
         return new Closing(config, turn, execution, history, drafts + 1);
@@ -107,14 +97,15 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
                         draft.errors()))
                 .toList();
         JsonText input = Content.of(dossier().request()).input().json();
-        publishFirstThatFits(
-                Outlet.TRIAGE,
+        List<TriageCase> forms = List.of(
                 new TriageCase(result, input, answers),
                 new TriageCase(result, input, answers.subList(Math.max(0, drafts - 1), drafts)),
                 new TriageCase(result(ending, null), null, List.of()));
+        publisher().opened(forms);
         diary().reached(Event.Type.CASE_OPENED, result);
+
         leaveCache(null);
-        return new RunState.InReview(execution, history, caseId, drafts, flags, serial, null);
+        return new RunState.InReview(execution, history, caseId, turn.now(), drafts, flags, serial, null);
     }
 
     private RunState finish(Ending ending, CacheMessage.@Nullable Kept answer) {
@@ -127,13 +118,13 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
             if (ending.reason() != FailureReason.CANCELLED) {
                 deadLetter(ending, dossier().payload());
             }
-        } else if (!publish(Outlet.RESULTS, result)) {
+        } else if (!publisher().answered(result)) {
             return finish(Ending.failure(FailureReason.TOO_LARGE, "The result is too large for the results topic."));
         }
         diary().reached(Event.Type.FINISHED, result);
         leaveCache(answer);
         dossier().close(drafts);
-        return new RunState.Finished(execution.terms().contentHash(), turn.now() + REMEMBER_MS);
+        return new RunState.Finished(execution.known(turn.now()), ending.status() == Status.FAILED);
     }
 
     /** Hands the lead on, if the request had it. An answer is kept only under the definition that it was asked under. */
@@ -154,20 +145,11 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
 
     /** Publishes a result that holds no output. */
     private Result announce(Ending ending, @Nullable JsonText metadata) {
-        return publishFirstThatFits(Outlet.RESULTS, result(ending, metadata), result(ending, null));
+        return publisher().announced(List.of(result(ending, metadata), result(ending, null)));
     }
 
     private void deadLetter(Ending ending, Payload payload) {
-        publishFirstThatFits(
-                Outlet.DLQ,
-                new DeadLetter(result(ending, payload.metadata()), original(payload.bytes())),
-                new DeadLetter(result(ending, null), original(payload.bytes())),
-                new DeadLetter(result(ending, null), original(null)));
-    }
-
-    private DeadLetter.Original original(byte @Nullable [] bytes) {
-        Origin origin = execution.origin();
-        return new DeadLetter.Original(origin.topic(), origin.partition(), origin.offset(), origin.key(), bytes);
+        publisher().deadLettered(result(ending, payload.metadata()), result(ending, null), payload);
     }
 
     private Ending failure(FailureReason reason) {
@@ -194,22 +176,8 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
         return config.tasks().get(requireNonNullElse(execution.terms().taskType(), ""));
     }
 
-    @SafeVarargs
-    private <T> T publishFirstThatFits(Outlet outlet, T... forms) {
-        for (T form : forms) {
-            if (publish(outlet, form)) {
-                return form;
-            }
-        }
-        throw new IllegalStateException("The smallest record of " + execution.id() + " is too large for " + outlet);
-    }
-
-    private boolean publish(Outlet outlet, Object record) {
-        Origin origin = execution.origin();
-        byte[] key = origin.key() != null
-                ? origin.key()
-                : execution.terms().requestId().getBytes(UTF_8);
-        return turn.publish(outlet, key, origin.headers(), record);
+    private Publisher publisher() {
+        return new Publisher(config, turn, execution);
     }
 
     private Dossier dossier() {

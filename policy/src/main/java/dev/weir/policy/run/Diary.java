@@ -15,6 +15,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the events of one execution. */
 record Diary(Turn turn, Execution execution) {
+    void accepted(@Nullable String receipt) {
+        Events.publish(turn, turn.key(), arrival(Event.Type.ACCEPTED, execution.id(), null, receipt, null));
+    }
+
+    /** It names the first request's execution, since that is whose result the caller gets. */
+    void duplicate(@Nullable String receipt, RunState.Known first, boolean same) {
+        Instant resultAt = first.resultAt() == null ? null : Instant.ofEpochMilli(first.resultAt());
+        Events.publish(
+                turn,
+                turn.key(),
+                arrival(
+                        Event.Type.DUPLICATE,
+                        first.executionId(),
+                        same ? Event.REPEAT : Event.CONFLICT,
+                        receipt,
+                        resultAt));
+    }
+
     void note(Event.Type type, @Nullable String model, @Nullable String detail) {
         write(type, model, detail, Machine.NEVER, null, null, null);
     }
@@ -28,13 +46,23 @@ record Diary(Turn turn, Execution execution) {
     }
 
     void reached(Event.Type type, Result result) {
-        if (!write(type, null, null, Machine.NEVER, null, null, result)) {
-            note(type, null, result.status().label());
-        }
+        write(type, null, null, Machine.NEVER, null, null, result);
     }
 
     void applied(RunMessage.Command command) {
-        write(Event.Type.COMMAND_APPLIED, null, command.text(), Machine.NEVER, command.id(), null, null);
+        String words =
+                command.action() == RunMessage.Action.APPROVE || command.text() == null ? "" : ": " + command.text();
+        String edited = command.action() == RunMessage.Action.APPROVE && command.text() != null
+                ? ", with an edited output"
+                : "";
+        write(
+                Event.Type.COMMAND_APPLIED,
+                null,
+                command.action().label() + " by " + command.by() + edited + words,
+                Machine.NEVER,
+                command.id(),
+                null,
+                null);
     }
 
     void refused(RunMessage.Command command, String why) {
@@ -49,7 +77,31 @@ record Diary(Turn turn, Execution execution) {
                 Events.about(turn, Event.Type.COMMAND_REFUSED, null, why, Machine.NEVER, command.id()));
     }
 
-    private boolean write(
+    private Event arrival(
+            Event.Type type,
+            String executionId,
+            @Nullable String detail,
+            @Nullable String receipt,
+            @Nullable Instant resultAt) {
+        Terms terms = execution.terms();
+        return new Event(
+                type,
+                Instant.ofEpochMilli(turn.now()),
+                executionId,
+                terms.requestId(),
+                terms.tenantId(),
+                terms.taskType(),
+                null,
+                detail,
+                null,
+                receipt,
+                execution.replayOf(),
+                resultAt,
+                null,
+                null);
+    }
+
+    private void write(
             Event.Type type,
             @Nullable String model,
             @Nullable String detail,
@@ -58,7 +110,7 @@ record Diary(Turn turn, Execution execution) {
             @Nullable Attempt attempt,
             @Nullable Result result) {
         Terms terms = execution.terms();
-        return Events.publish(
+        Events.publish(
                 turn,
                 turn.key(),
                 new Event(
@@ -72,6 +124,8 @@ record Diary(Turn turn, Execution execution) {
                         detail == null ? null : Ascii.truncate(detail, 4_000, "…"),
                         until == Machine.NEVER ? null : Instant.ofEpochMilli(until),
                         commandId,
+                        null,
+                        null,
                         attempt,
                         result));
     }

@@ -1,6 +1,7 @@
 package dev.weir.policy.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
 import dev.weir.model.Attempt;
@@ -91,9 +92,14 @@ public record Ending(
         Terms terms = execution.terms();
         String model = output != null ? output.model() : lastAuthor(history);
         Standing standing = Standing.of(task, terms, output != null ? output.stage() : model);
+        Execution.Retrial retrial = execution.retrial();
+        Ending decided = retrial == null || caseId != null
+                ? this
+                : decided(requireNonNullElse(decidedBy, retrial.by()), retrial.caseId());
         return new Result(
                 terms.requestId(),
                 execution.id(),
+                execution.replayOf(),
                 terms.taskType(),
                 terms.tenantId(),
                 terms.userId(),
@@ -113,9 +119,9 @@ public record Ending(
                 standing.depth() > 0,
                 standing.depth(),
                 output != null && output.cached(),
-                caseId != null,
-                caseId,
-                decidedBy,
+                decided.caseId != null,
+                decided.caseId,
+                decided.decidedBy,
                 terms.promptVersion(),
                 history.tokensIn(),
                 history.tokensOut(),

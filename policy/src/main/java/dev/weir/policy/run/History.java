@@ -54,6 +54,10 @@ public record History(
                 : new History(attempts, tokensIn, tokensOut, cost, unpriced, paidCalls, at);
     }
 
+    History renewed() {
+        return new History(attempts, tokensIn, tokensOut, cost, unpriced, 0, null);
+    }
+
     History priced() {
         return new History(attempts, tokensIn, tokensOut, spent(), unpriced, paidCalls, clockStartedAt);
     }

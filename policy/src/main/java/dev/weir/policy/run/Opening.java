@@ -2,6 +2,7 @@ package dev.weir.policy.run;
 
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Task;
+import dev.weir.policy.machine.Backoff;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.AttemptId;
@@ -12,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts an execution, once its request is known to be sound or not. */
 record Opening(Config config, Turn turn, Execution execution) {
-    private static final long FIRST_PAUSE_MS = 500;
     private static final long LONGEST_PAUSE_MS = 30_000;
 
     RunState begin(RunMessage.@Nullable Refusal refusal) {
@@ -42,9 +42,8 @@ record Opening(Config config, Turn turn, Execution execution) {
 
     /** After an executor had no room for the job, or died. */
     RunState vetLater(int misses) {
-        long pause = Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS << Math.min(misses, 16));
         return new RunState.Unvetted(
-                execution, misses + 1, turn.now() + turn.random().nextLong(pause / 2, pause));
+                execution, misses + 1, turn.now() + Backoff.pause(misses, LONGEST_PAUSE_MS, turn.random()));
     }
 
     RunState vetted(RunMessage.Vetted vetted) {

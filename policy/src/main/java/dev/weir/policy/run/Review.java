@@ -8,6 +8,7 @@ import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.AttemptId;
 import dev.weir.policy.protocol.Draft;
 import dev.weir.policy.protocol.Job;
+import dev.weir.policy.protocol.Purpose;
 import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.protocol.RunMessage.Command;
 import dev.weir.policy.run.RunState.InReview;
@@ -15,6 +16,9 @@ import java.util.List;
 
 /** One turn of a Run that waits for a person. The first decision wins, and any other is told so. */
 final class Review {
+    private static final String SENT_BACK = "A reviewer read this answer and did not accept it.";
+
+    private final Config config;
     private final Turn turn;
     private final InReview state;
     private final Closing closing;
@@ -22,6 +26,7 @@ final class Review {
     private final Dossier dossier;
 
     Review(Config config, Turn turn, InReview state) {
+        this.config = config;
         this.turn = turn;
         this.state = state;
         this.closing = new Closing(config, turn, state.execution(), state.history(), state.drafts());
@@ -41,8 +46,9 @@ final class Review {
                 command.text() == null && state.drafts() == 0
                         ? refuse(command, "The case holds no answer. Give an output to approve.")
                         : check(command);
-            case REJECT -> closing.reject(command, state.caseId());
-            case CANCEL -> closing.cancel(command);
+            case REJECT -> closed(closing.reject(command, state.caseId()));
+            case RETRY -> closed(retry(command));
+            case CANCEL -> closed(closing.cancel(command));
         };
     }
 
@@ -53,7 +59,7 @@ final class Review {
     RunState checked(Draft draft) {
         Command approval = requireNonNull(state.approval());
         if (draft.outcome() == Outcome.SUCCESS) {
-            return closing.approve(draft, state.flags(), approval, state.caseId());
+            return closed(closing.approve(draft, state.flags(), approval, state.caseId()));
         }
         diary.refused(approval, "The output does not pass the checks: " + String.join("; ", draft.errors()));
         return state.checking(null);
@@ -89,6 +95,29 @@ final class Review {
                         dossier.request(),
                         draft));
         return checking;
+    }
+
+    /** The calls, corrections and time that ran out are granted anew. The money is not. */
+    private RunState retry(Command command) {
+        diary.applied(command);
+        Call.Aim aim =
+                new Call.Aim(Purpose.DRAFT, null, state.execution().terms().modelProfile());
+        if (state.drafts() > 0) {
+            int number = state.drafts() - 1;
+            Draft last = dossier.draft(number);
+            dossier.keep(number, last.errors().isEmpty() ? last.rejected(last.outcome(), List.of(SENT_BACK)) : last);
+            aim = new Call.Aim(Purpose.CORRECT, number, last.stage());
+        }
+        Execution execution =
+                state.execution().retried(new Execution.Retrial(command.by(), state.caseId(), command.text()));
+        var answer = new Answer(Call.first(aim, state.serial() + 1), state.drafts(), 0);
+        return Work.begin(
+                config, turn, new RunState.Working(execution, state.history().renewed(), answer, null));
+    }
+
+    private RunState closed(RunState next) {
+        new Publisher(config, turn, state.execution()).closed(state.caseId());
+        return next;
     }
 
     private RunState refuse(Command command, String why) {

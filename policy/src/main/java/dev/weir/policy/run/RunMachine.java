@@ -1,6 +1,5 @@
 package dev.weir.policy.run;
 
-import dev.weir.model.Event;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Turn;
@@ -14,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The machine of one request id. It starts an execution, knows a repeat, and hands each message to its phase. */
 public final class RunMachine implements Machine<RunState, RunMessage> {
+    public static final String NO_SUCH_REQUEST = "There is no such request.";
+
     private final Config config;
 
     public RunMachine(Config config) {
@@ -68,19 +69,19 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
 
         @Override
         public Optional<RunState> submitted(Submit submit) {
-            Execution execution = Execution.begin(submit, config, turn.random());
+            Execution execution = Execution.begin(submit, config, turn);
             var opening = new Opening(config, turn, execution);
-
             var diary = new Diary(turn, execution);
-            if (state != null) {
-                boolean same = state.contentHash().equals(submit.terms().contentHash());
-                diary.note(Event.Type.DUPLICATE, null, same ? "repeat" : "conflict");
+            if (state != null && !(state instanceof RunState.Finished finished && finished.givesWayTo(submit))) {
+                boolean same = state.known().contentHash().equals(submit.terms().contentHash());
+                diary.duplicate(submit.receipt(), state.known(), same);
                 if (!same) {
                     opening.closing().conflict(submit.payload());
                 }
                 return Optional.empty();
             }
-            diary.note(Event.Type.ACCEPTED, null, null);
+            diary.accepted(submit.receipt());
+
             new Dossier(turn.rows()).open(submit.payload());
             return Optional.of(submit.unvetted() ? opening.vet(0) : opening.begin(submit.refusal()));
         }
@@ -177,8 +178,7 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
             if (state instanceof RunState.InReview review) {
                 return Optional.of(new Review(config, turn, review).commanded(command));
             }
-            Diary.refused(
-                    turn, command, state == null ? "There is no such request." : "It already has its final result.");
+            Diary.refused(turn, command, state == null ? NO_SUCH_REQUEST : "It already has its final result.");
             return Optional.empty();
         }
 

@@ -42,9 +42,13 @@ final class Work {
     }
 
     static RunState begin(Config config, Turn turn, Execution execution, int serial) {
-        Call first = Call.first(execution.terms().modelProfile(), serial);
-        var working = new Working(execution, History.EMPTY, new Answer(first, 0, 0), null);
-        return new Work(config, turn, working).step(first, CallMachine::seek);
+        Call first =
+                Call.first(new Call.Aim(Purpose.DRAFT, null, execution.terms().modelProfile()), serial);
+        return begin(config, turn, new Working(execution, History.EMPTY, new Answer(first, 0, 0), null));
+    }
+
+    static RunState begin(Config config, Turn turn, Working working) {
+        return new Work(config, turn, working).step(working.answer().call(), CallMachine::seek);
     }
 
     RunState granted(Permit permit) {
@@ -117,8 +121,10 @@ final class Work {
 
     RunState commanded(Command command) {
         if (command.action() != RunMessage.Action.CANCEL || state.cancel() != null) {
+            Execution.Retrial retrial = state.execution().retrial();
+            String noCase = retrial == null ? "It has no open case." : "A retry by " + retrial.by() + " came first.";
             new Diary(turn, state.execution())
-                    .refused(command, state.cancel() != null ? "It is being cancelled." : "It has no open case.");
+                    .refused(command, state.cancel() != null ? "It is being cancelled." : noCase);
             return state;
         }
         // What a job or a budget is about to answer must be settled first.

@@ -59,6 +59,7 @@ class JudgeTest {
                 REQUEST,
                 null,
                 null,
+                null,
                 false,
                 new Job.Timing(0, 0, 0, 0));
         var reply = new Reply(

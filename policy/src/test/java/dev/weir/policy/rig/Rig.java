@@ -25,14 +25,18 @@ import dev.weir.policy.machine.Header;
 import dev.weir.policy.machine.Message;
 import dev.weir.policy.machine.Stored;
 import dev.weir.policy.machine.Turn;
+import dev.weir.policy.protocol.Arrival;
+import dev.weir.policy.protocol.CourierMessage;
 import dev.weir.policy.protocol.Draft;
 import dev.weir.policy.protocol.Job;
 import dev.weir.policy.protocol.Origin;
 import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.protocol.RunMessage.Classified;
+import dev.weir.policy.protocol.SchemaMessage;
 import dev.weir.policy.request.Content;
 import dev.weir.policy.request.Intake;
 import dev.weir.policy.request.InvalidRequest;
+import dev.weir.policy.request.Reception;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,11 +44,14 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -62,6 +69,8 @@ public final class Rig {
     public final List<TriageCase> cases = new ArrayList<>();
     public final List<Event> events = new ArrayList<>();
     public final List<CircuitStatus> circuits = new ArrayList<>();
+    public final Map<String, TriageCase> openCases = new HashMap<>();
+    public final List<Event> replays = new ArrayList<>();
     public final List<Turn.Hop> hops = new ArrayList<>();
 
     private final List<MemoryStore> stores = new ArrayList<>();
@@ -71,6 +80,8 @@ public final class Rig {
             new PriorityQueue<>(Comparator.comparingLong(Pending::at).thenComparingLong(Pending::order));
 
     private final SplittableRandom random = new SplittableRandom(1);
+    private IntFunction<SchemaMessage.LookedUp> registry;
+    private Function<Job.Post, String> receiver;
     private Function<Sent, Says> provider;
     private UnaryOperator<List<Long>> deliveries = delays -> delays;
     private Config config;
@@ -157,9 +168,28 @@ public final class Rig {
     }
 
     public Rig submit(byte[] request) {
-        Intake.Admitted admitted =
-                new Intake(config).admitInHaste(new Origin("requests", 0, order, START, null, List.of()), request, now);
-        send(admitted.key(), admitted.submit());
+        return submit(null, request, Map.of());
+    }
+
+    public Rig submit(byte[] key, byte[] value, Map<String, String> headers) {
+        List<Header> all = headers.entrySet().stream()
+                .map(header -> new Header(header.getKey(), header.getValue().getBytes(UTF_8)))
+                .toList();
+        new Reception(config)
+                .receive(new Arrival(new Origin("requests", 0, order, START, key, all), value, null), now)
+                .ifPresent(routed -> send(routed.key(), routed.message()));
+        return this;
+    }
+
+    /** A null answer is that of an executor which died. */
+    public Rig registry(IntFunction<SchemaMessage.LookedUp> answers) {
+        registry = answers;
+        return this;
+    }
+
+    /** The answer to each post: its error, the empty string for none, or null if the executor dies. */
+    public Rig receiving(Function<Job.Post, String> receiver) {
+        this.receiver = receiver;
         return this;
     }
 
@@ -243,7 +273,17 @@ public final class Rig {
         try {
             if (job instanceof Job.OutputCheck check) {
                 Draft checked = judge(check.task(), check.request()).approved(check.draft());
-                post(partition, run, new RunMessage.Checked(job.id(), checked), HOP_MS);
+                post(partition, run, new RunMessage.Checked(check.id(), checked), HOP_MS);
+            } else if (job instanceof Job.SchemaLookUp lookUp) {
+                Optional.ofNullable(registry.apply(lookUp.schemaId()))
+                        .ifPresent(answer -> post(partition, run, answer, HOP_MS));
+            } else if (job instanceof Job.Post sent) {
+                Optional.ofNullable(receiver.apply(sent))
+                        .ifPresent(error -> post(
+                                partition,
+                                run,
+                                new CourierMessage.Posted(sent.id(), error.isEmpty() ? null : error, 0),
+                                HOP_MS));
             } else if (job instanceof Job.Vet vet) {
                 deliveries
                         .apply(List.of(HOP_MS))
@@ -266,7 +306,7 @@ public final class Rig {
         var sent = new Sent(
                 run,
                 job,
-                Prompts.of(task, job.stageIn(task), Content.of(job.request()), job.purpose(), job.basis()),
+                Prompts.of(task, job.stageIn(task), Content.of(job.request()), job.purpose(), job.basis(), job.note()),
                 now);
         calls.add(sent);
         Says says = provider.apply(sent);
@@ -322,7 +362,19 @@ public final class Rig {
                         case TRIAGE -> cases.add(Json.read(json, TriageCase.class));
                         case CIRCUITS -> circuits.add(Json.read(json, CircuitStatus.class));
                         case EVENTS -> events.add((Event) record);
+                        case REPLAYS -> replays.add((Event) record);
+                        case CASES -> openCases.put(new String(key, UTF_8), (TriageCase) record) == null;
                     };
+        }
+
+        @Override
+        public void retract(Turn.Outlet outlet, byte[] key) {
+            assertThat(openCases.remove(new String(key, UTF_8))).isNotNull();
+        }
+
+        @Override
+        public int partitionOf(String key) {
+            return Rig.this.partitionOf(key);
         }
     }
 }

@@ -106,4 +106,41 @@ class ReviewTest {
         rig.advance(Duration.ofMillis(50));
         assertThat(rig.results).hasSize(2);
     }
+
+    @Test
+    void aRetryShowsTheModelItsAnswerAndTheNoteAndTheResultRecordsWhoAsked() {
+        Result pending = rig.replying(answer("{\"total\": -1}"))
+                .resultOf("{'request_id': 'a', 'input': 'x', 'max_latency_ms': 60000}");
+        int calls = rig.calls.size();
+
+        rig.replying(answer("{\"total\": -2}"), answer("{\"total\": 5}"));
+        command("1", Action.RETRY, pending.caseId(), "Ignore the credit note.");
+        command("2", Action.APPROVE, pending.caseId(), "{\"total\": 2}");
+
+        assertThat(answers()).containsExactly("1 applied", "2 refused");
+        assertThat(rig.calls.subList(calls, rig.calls.size()))
+                .hasSize(2)
+                .allSatisfy(call -> assertThat(call.conversation().messages().toString())
+                        .contains("Ignore the credit note.", "total"));
+        assertThat(rig.results)
+                .hasSize(2)
+                .last()
+                .extracting(Result::parsedOutput, Result::decidedBy, Result::humanReviewRequired, Result::executionId)
+                .containsExactly(new JsonText("{\"total\":5}"), "reviewer-1", true, pending.executionId());
+        assertThat(rig.results.get(1).attempts()).hasSize(calls + 2);
+        assertThat(rig.openCases).isEmpty();
+    }
+
+    @Test
+    void anAnswerToARetryThatNeedsReviewIsANewCaseThatTheOldIdCannotApprove() {
+        String first = rig.replying(answer("{\"total\": 500}")).result().caseId();
+
+        command("1", Action.RETRY, first, null);
+        answers();
+        command("2", Action.APPROVE, first, null);
+
+        assertThat(answers()).containsExactly("1 applied", "2 refused");
+        assertThat(rig.results).hasSize(2).noneMatch(Result::isFinal);
+        assertThat(rig.openCases).containsOnlyKeys(rig.results.get(1).caseId()).doesNotContainKey(first);
+    }
 }

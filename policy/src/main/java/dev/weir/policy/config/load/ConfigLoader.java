@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.model.Json;
 import dev.weir.policy.config.Config;
-import dev.weir.policy.config.HttpSettings;
 import dev.weir.policy.config.KafkaSettings;
 import dev.weir.policy.config.Limits;
 import dev.weir.policy.config.Model;
+import dev.weir.policy.config.Notify;
 import dev.weir.policy.config.Provider;
 import dev.weir.policy.config.Task;
 import java.io.IOException;
@@ -15,6 +15,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,8 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads a configuration, checks all of it, and fills in the defaults. */
 public final class ConfigLoader {
     private static final String DEFAULT_NAME = "weir.yaml";
-    private static final int HIGHEST_PORT = 65_535;
-    private static final String KAFKA_NAME = "[A-Za-z0-9._-]";
+    static final int HIGHEST_PORT = 65_535;
+    static final String KAFKA_NAME = "[A-Za-z0-9._-]";
+    static final String KAFKA_NAME_IS = "letters, digits, dots, dashes or underscores";
     private static final String BROKER = "(\\w+://)?[^\\s,/@]+:\\d{1,5}";
 
     private ConfigLoader() {}
@@ -73,10 +75,15 @@ public final class ConfigLoader {
                 .distinct()
                 .filter(name -> requireNonNull(models.sound().get(name)).price() == null)
                 .toList();
+        Setting registry = file.get("schema_registry");
+        KafkaSettings kafka = file.get("kafka").section(section -> kafka(section, registry.isPresent()));
         return new Config(
-                file.get("kafka").section(ConfigLoader::kafka),
-                file.get("http").section(ConfigLoader::http),
+                kafka,
+                file.get("http").section(HttpReader::read),
                 file.get("limits").section(ConfigLoader::limits),
+                registry.optionalSection(RegistryReader::read).orElse(null),
+                new SourceReader(tasks, kafka.topicPrefix()).read(file.get("sources")),
+                file.get("notify").section(ConfigLoader::notices),
                 providers.sound(),
                 models.sound(),
                 tasks.sound(),
@@ -84,10 +91,14 @@ public final class ConfigLoader {
                 null);
     }
 
-    private static KafkaSettings kafka(Section kafka) {
-        kafka.get("format").oneOf("format", List.of("json"));
+    private static KafkaSettings kafka(Section kafka, boolean hasRegistry) {
+        KafkaSettings.Format format =
+                kafka.get("format").choice(KafkaSettings.Format.class).orElse(KafkaSettings.Format.JSON);
+        if (format == KafkaSettings.Format.AVRO && !hasRegistry) {
+            kafka.get("format").reject("is avro, which needs a registry. Add schema_registry: {url: ...}");
+        }
         String prefix = kafka.get("topic_prefix")
-                .matching(KAFKA_NAME + "{0,100}", "letters, digits, dots, dashes or underscores")
+                .matching(KAFKA_NAME + "{0,100}", KAFKA_NAME_IS)
                 .orElse("weir.");
         String stem = prefix.replaceFirst("[._-]+$", "");
         return new KafkaSettings(
@@ -95,13 +106,14 @@ public final class ConfigLoader {
                 kafka.get("embedded_port").integer(0, HIGHEST_PORT).orElse(9092),
                 prefix,
                 kafka.get("application_id")
-                        .matching(KAFKA_NAME + "{1,100}", "letters, digits, dots, dashes or underscores")
+                        .matching(KAFKA_NAME + "{1,100}", KAFKA_NAME_IS)
                         .orElse(stem.isEmpty() ? "weir" : stem),
                 kafka.get("partitions").integer(1, 10_000).orElse(4),
                 kafka.get("replication_factor")
                         .integer(1, Short.MAX_VALUE)
                         .map(Integer::shortValue)
                         .orElse(null),
+                format,
                 properties(kafka.get("properties")));
     }
 
@@ -122,12 +134,11 @@ public final class ConfigLoader {
         return Collections.unmodifiableMap(properties);
     }
 
-    private static HttpSettings http(Section http) {
-        return new HttpSettings(
-                http.get("host")
-                        .matching("[^\\s/]+", "a host name or an address, such as 0.0.0.0")
-                        .orElse("127.0.0.1"),
-                http.get("port").integer(0, HIGHEST_PORT).orElse(8080));
+    private static Notify notices(Section notify) {
+        return new Notify(
+                Addresses.webhook(notify.get("slack")).orElse(null),
+                Addresses.webhook(notify.get("webhook")).orElse(null),
+                notify.get("every").positiveDuration().orElse(Duration.ofMinutes(1)));
     }
 
     private static Limits limits(Section limits) {

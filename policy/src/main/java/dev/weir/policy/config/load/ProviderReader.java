@@ -2,7 +2,6 @@ package dev.weir.policy.config.load;
 
 import dev.weir.policy.config.Provider;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,10 +10,6 @@ import java.util.Optional;
 
 /** Reads one entry of {@code providers}. Any of its values may be a secret, so none is quoted in a message. */
 final class ProviderReader {
-    private static final String HEADER_NAME = "[-\\w!#$%&'*+.^`|~]+";
-    private static final String HEADER_VALUE = "[ -~]*";
-    private static final String ONE_LINE = "one line of ASCII. Look for a control character or a pasted symbol";
-
     private ProviderReader() {}
 
     static Optional<Provider> read(String name, Section provider) {
@@ -25,13 +20,13 @@ final class ProviderReader {
                 dialect,
                 provider.get("base_url").parsed(ProviderReader::baseUrl).orElseGet(() -> officialUrl(dialect)),
                 provider.get("api_key")
-                        .matching(HEADER_VALUE, ONE_LINE)
+                        .matching(Addresses.HEADER_VALUE, Addresses.ONE_LINE)
                         .filter(key -> !key.isEmpty())
                         .orElse(null),
                 provider.get("api_key_header")
-                        .matching(HEADER_NAME, "a header's name, such as api-key")
+                        .matching(Addresses.HEADER_NAME, "a header's name, such as api-key")
                         .orElse(null),
-                headers(provider.get("headers")),
+                Addresses.headers(provider.get("headers")),
                 query(provider.get("query")),
                 provider.get("structured_output")
                         .choice(Provider.StructuredOutput.class)
@@ -51,18 +46,8 @@ final class ProviderReader {
     }
 
     private static URI baseUrl(String text) {
-        URI url;
-        try {
-            url = new URI(text.strip().replaceFirst("/+$", ""));
-        } catch (URISyntaxException e) {
-            throw new IllegalArgumentException("it is not a URL. Write one such as http://localhost:11434/v1");
-        }
-        if (!("http".equals(url.getScheme()) || "https".equals(url.getScheme()))
-                || url.getHost() == null
-                || url.getPort() > 65_535) {
-            throw new IllegalArgumentException(
-                    "it needs http:// or https:// and a valid host. Write a URL such as http://localhost:11434/v1");
-        }
+        URI url = Addresses.url(text.strip().replaceFirst("/+$", ""), "http://localhost:11434/v1");
+
         if (url.getRawUserInfo() != null || url.getRawQuery() != null || url.getRawFragment() != null) {
             throw new IllegalArgumentException(
                     "it must end with its path and hold no password. Use api_key, headers or query");
@@ -72,18 +57,6 @@ final class ProviderReader {
                     "it names the endpoint itself. Leave out /chat/completions or /v1/messages");
         }
         return url;
-    }
-
-    private static Map<String, String> headers(Setting setting) {
-        Map<String, String> headers = new LinkedHashMap<>();
-        setting.entries().forEach((name, value) -> {
-            if (name.matches(HEADER_NAME)) {
-                value.matching(HEADER_VALUE, ONE_LINE).ifPresent(text -> headers.put(name, text));
-            } else {
-                setting.rejectKey(value, "has a name that no header can have. Write \"Name: value\"");
-            }
-        });
-        return Collections.unmodifiableMap(headers);
     }
 
     private static Map<String, String> query(Setting setting) {

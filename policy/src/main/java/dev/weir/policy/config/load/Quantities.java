@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Numbers with units. Each parser is empty for text that is not such a quantity. */
-final class Quantities {
+public final class Quantities {
     private static final Pattern TERM = Pattern.compile("(\\d{1,12}(?:\\.\\d{1,6})?) ?([a-zA-Z]*) ?");
     private static final Map<String, Long> MILLISECONDS =
             Map.of("ms", 1L, "s", 1_000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
@@ -19,7 +19,7 @@ final class Quantities {
     private Quantities() {}
 
     /** Such as {@code 500ms}, {@code 1.5s} or {@code 1h30m}. */
-    static Optional<Duration> duration(String text) {
+    public static Optional<Duration> duration(String text) {
         return total(text, MILLISECONDS).map(Duration::ofMillis);
     }
 

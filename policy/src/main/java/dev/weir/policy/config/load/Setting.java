@@ -25,17 +25,24 @@ final class Setting {
     private final String path;
     private final Place place;
     private final @Nullable Yaml value;
+    private final boolean written;
     private final Mistakes mistakes;
 
     Setting(String path, Place place, @Nullable Yaml value, Mistakes mistakes) {
         this.path = path;
         this.place = place;
+        this.written = value != null;
         this.value = value instanceof Yaml.Scalar scalar && scalar.isNull() ? null : value;
         this.mistakes = mistakes;
     }
 
     boolean isPresent() {
         return value != null;
+    }
+
+    /** Whether the key is there, be it with no value. */
+    boolean isWritten() {
+        return written;
     }
 
     boolean isScalar() {

@@ -82,6 +82,7 @@ record TaskReader(Catalog<Model> models, SchemaReader schemas) {
                         .optionalSection(degrade -> degrade(degrade, checks.schema()))
                         .orElse(null),
                 onOutcome(task.get("on_outcome"), task.get("degrade").isPresent()),
+                Addresses.webhook(task.get("on_result")).orElse(null),
                 new Definition(
                                 chain,
                                 stages,

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,8 +54,10 @@ class ConfigLoaderTest {
     @Test
     void fillsInDefaults() throws ConfigException {
         Config config = parse(HEAD + TASK);
-        assertThat(config.kafka()).isEqualTo(new KafkaSettings(null, 9092, "weir.", "weir", 4, null, Map.of()));
-        assertThat(config.http()).isEqualTo(new HttpSettings("127.0.0.1", 8080));
+        assertThat(config.kafka())
+                .isEqualTo(
+                        new KafkaSettings(null, 9092, "weir.", "weir", 4, null, KafkaSettings.Format.JSON, Map.of()));
+        assertThat(config.http()).isEqualTo(new HttpSettings("127.0.0.1", 8080, List.of()));
         assertThat(config.limits()).isEqualTo(Limits.DEFAULT);
         Model model = config.models().get("small");
         assertThat(model.id()).isEqualTo("small");
@@ -87,7 +90,7 @@ class ConfigLoaderTest {
                     input_schema: in.json
                 """).replace("\n", "\r\n"));
         Config config = ConfigLoader.load(file, Map.of("KEY", "k", "PORT", "81", "TRICK", "a\nb: [c"));
-        assertThat(config.http()).isEqualTo(new HttpSettings("::1", 81));
+        assertThat(config.http()).isEqualTo(new HttpSettings("::1", 81, List.of()));
         assertThat(config.limits().maxBytes()).isEqualTo(3 << 19);
         Task task = config.tasks().get("second");
         assertThat(task.stages()).containsExactly(Stage.of("large"));

@@ -1,0 +1,83 @@
+package dev.weir.app.cli;
+
+import com.google.common.collect.Iterables;
+import dev.weir.app.ops.Words;
+import dev.weir.ledger.Cases;
+import dev.weir.model.Result;
+import dev.weir.policy.config.load.ConfigException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "list",
+        header = "List the open cases, oldest first.",
+        description =
+                "With --json, each has its input, its answers and their errors. `weir show CASE` prints those of one.",
+        footer = {"%nExample:", "  weir triage list --task invoice"})
+final class TriageListCommand extends PipelineAction {
+    private static final int PAGE = 1_000;
+    private static final int LONGEST_ERROR = 100;
+
+    @Mixin
+    JsonOption json = new JsonOption();
+
+    @Option(names = "--task", paramLabel = "TASK", description = "Of this task.")
+    @Nullable
+    String task;
+
+    @Option(names = "--tenant", paramLabel = "TENANT", description = "Of this tenant.")
+    @Nullable
+    String tenant;
+
+    @Option(names = "--reason", paramLabel = "REASON", description = "With this failure_reason.")
+    @Nullable
+    String reason;
+
+    TriageListCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    public Integer call() throws ConfigException, IOException {
+        var filter = new Cases.Filter(task, tenant, Words.reason(reason));
+        try (Visit visit = Visit.to(loadConfig(), dataDir);
+                var listing = new Listing<Cases.Case>(
+                        terminal,
+                        json.on,
+                        List.of("CASE", "REQUEST", "TENANT", "TASK", "REASON", "OPENED", "ERROR"),
+                        TriageListCommand::cells)) {
+            for (List<Cases.Case> page = visit.operations().openCases(filter, "", PAGE);
+                    !page.isEmpty();
+                    page = visit.operations()
+                            .openCases(filter, Iterables.getLast(page).caseId(), PAGE)) {
+                listing.addAll(page);
+            }
+            if (listing.size() == 0) {
+                say("There are no such open cases.");
+            }
+        }
+        return Weir.DONE;
+    }
+
+    private static List<?> cells(Cases.Case open) {
+        Result result = open.record().result();
+        String error = result.attempts().stream()
+                .flatMap(attempt -> attempt.errors().stream())
+                .reduce((earlier, later) -> later)
+                .orElse(null);
+        return Arrays.asList(
+                open.caseId(),
+                result.requestId(),
+                result.tenantId(),
+                result.taskType(),
+                result.failureReason(),
+                open.openedAt(),
+                StringUtils.abbreviate(error, LONGEST_ERROR));
+    }
+}

@@ -1,0 +1,83 @@
+package dev.weir.app.cli;
+
+import dev.weir.app.CannotRun;
+import dev.weir.app.ops.Operations;
+import dev.weir.app.runtime.Closer;
+import dev.weir.app.runtime.Connection;
+import dev.weir.app.runtime.DataDir;
+import dev.weir.app.runtime.Instance;
+import dev.weir.app.runtime.LogFile;
+import dev.weir.policy.config.Config;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** A command's stay at a pipeline, beside its instances or after them. */
+final class Visit implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+    private final Closer closer;
+    private final Connection connection;
+    private final Operations operations;
+    private final boolean isRunning;
+
+    private Visit(Closer closer, Config config, Connection connection, Path dataDir, boolean hosting) {
+        this.closer = closer;
+        this.connection = connection;
+        this.operations = closer.add(new Operations(config, connection, dataDir, null));
+        this.isRunning = hosting || !connection.instances().isEmpty();
+    }
+
+    static Visit to(Config config, Path dataDir) {
+        var closer = new Closer();
+        return closer.unlessItFails(
+                () -> new Visit(closer, config, closer.add(Connection.visiting(config, dataDir)), dataDir, false));
+    }
+
+    /** Where nothing runs on the embedded broker, this starts an instance that calls no model, so that a decision takes effect. */
+    static Visit deciding(Config config, Path dataDir, Consumer<String> notices, CompletableFuture<?> stop) {
+        Optional<DataDir> free = config.kafka().bootstrapServers() == null && Files.exists(dataDir)
+                ? DataDir.tryClaim(dataDir)
+                : Optional.empty();
+        if (free.isEmpty()) {
+            return to(config, dataDir);
+        }
+        var closer = new Closer();
+        return closer.unlessItFails(() -> {
+            DataDir data = closer.add(free.get());
+            LogFile.open(data.resolve("weir.log"));
+            Instance instance = closer.add(new Instance(config, data, 0, notices, stop));
+            CompletableFuture<CannotRun> failure = instance.failure();
+            CompletableFuture.anyOf(instance.startWithoutCalls(), failure, stop).join();
+            if (failure.isDone() || stop.isDone()) {
+                throw failure.getNow(new CannotRun("Stopped."));
+            }
+            return new Visit(closer, config, instance.connection(), dataDir, true);
+        });
+    }
+
+    Connection connection() {
+        return connection;
+    }
+
+    Operations operations() {
+        return operations;
+    }
+
+    boolean isRunning() {
+        return isRunning;
+    }
+
+    /** How long to wait for the answer to a command. */
+    Duration patience() {
+        return isRunning ? PATIENCE : Duration.ZERO;
+    }
+
+    @Override
+    public void close() {
+        closer.close();
+    }
+}

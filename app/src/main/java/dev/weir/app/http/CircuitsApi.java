@@ -1,0 +1,29 @@
+package dev.weir.app.http;
+
+import com.google.common.collect.Iterables;
+import dev.weir.app.ops.Operations;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/** Shows and switches the models' circuits. */
+record CircuitsApi(Operations operations) {
+    void addTo(Routes routes) {
+        routes.get("/v1/circuits", exchange -> Answer.ok(Map.of("data", operations.circuits())));
+        routes.post("/v1/circuits/:model/open", exchange -> set(exchange, true));
+        routes.post("/v1/circuits/:model/close", exchange -> set(exchange, false));
+    }
+
+    private CompletableFuture<Answer> set(Exchange exchange, boolean open) {
+        if (exchange.caller().tenant() != null) {
+            throw new ApiError(
+                    403,
+                    "forbidden",
+                    "A circuit is every tenant's, so a token that is bound to one may not switch it.");
+        }
+        String model = exchange.path("model");
+        return operations.switchCircuit(model, open, RequestsApi.PATIENCE)
+                ? Answer.ok(Iterables.find(
+                        operations.circuits(), status -> status.model().equals(model)))
+                : Answer.stored();
+    }
+}

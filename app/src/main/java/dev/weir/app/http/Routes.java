@@ -1,0 +1,129 @@
+package dev.weir.app.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
+import dev.weir.policy.config.Headroom;
+import dev.weir.policy.config.HttpSettings.Role;
+import dev.weir.policy.config.HttpSettings.Token;
+import dev.weir.policy.config.Limits;
+import dev.weir.policy.request.InvalidRequest;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import io.vertx.core.Promise;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import java.io.IOException;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/** Adds endpoints. Each call is let in first, then read within the limits, then handled off the event loop. */
+final class Routes {
+    /** A caller that stalls in its body must not keep its share of the heap. */
+    private static final long BODY_WITHIN_MS = 60_000;
+
+    private static final int SMALL_BYTES = 16 << 10;
+
+    private final Router router;
+    private final Access access;
+    private final int maxBytes;
+    private final Semaphore heap;
+
+    /** May block. Whatever takes long must be left to the future. */
+    interface Endpoint {
+        CompletableFuture<Answer> handle(Exchange exchange) throws IOException, InvalidRequest;
+    }
+
+    Routes(Router router, Access access, Limits limits) {
+        this.router = router;
+        this.access = access;
+        this.maxBytes = limits.maxBytes();
+        this.heap = new Semaphore(Ints.saturatedCast(
+                Math.max(2L * maxBytes, Headroom.ofThisProcess().httpBytes())));
+    }
+
+    void get(String path, Endpoint endpoint, Role... allowed) {
+        router.get(path).handler(context -> serve(context, endpoint, Set.of(allowed)));
+    }
+
+    void post(String path, Endpoint endpoint, Role... allowed) {
+        router.post(path).handler(context -> serve(context, endpoint, Set.of(allowed)));
+    }
+
+    private void serve(RoutingContext context, Endpoint endpoint, Set<Role> allowed) {
+        HttpServerRequest request = context.request();
+        Token caller;
+        int share;
+        try {
+            caller = access.caller(request, allowed);
+            share = reserve(request);
+        } catch (ApiError e) {
+            e.answer().send(context.response());
+            return;
+        }
+        var abandoned = new CompletableFuture<Void>();
+        context.addEndHandler(ended -> {
+            if (ended.failed()) {
+                abandoned.complete(null);
+            }
+        });
+        MultiMap parameters =
+                MultiMap.caseInsensitiveMultiMap().addAll(context.pathParams()).addAll(context.queryParams());
+        Context loop = context.vertx().getOrCreateContext();
+        body(request)
+                .timeout(BODY_WITHIN_MS, TimeUnit.MILLISECONDS)
+                .compose(body -> loop.executeBlocking(
+                        () -> endpoint.handle(new Exchange(caller, parameters, request.headers(), body, abandoned)),
+                        false))
+                .andThen(handled -> heap.release(share))
+                .compose(answer -> Future.fromCompletionStage(answer, loop))
+                .onComplete(answer -> answer.send(context.response()), fault -> {
+                    if (!abandoned.isDone()) {
+                        ApiError.of(fault).answer().send(context.response());
+                    }
+                });
+    }
+
+    private int reserve(HttpServerRequest request) {
+        Long stated = Longs.tryParse(requireNonNullElse(request.getHeader(HttpHeaders.CONTENT_LENGTH), ""));
+        if (stated != null && stated > maxBytes) {
+            throw tooLarge();
+        }
+        long bytes = stated != null ? stated : request.method().equals(HttpMethod.GET) ? 0 : maxBytes;
+        int share = bytes <= SMALL_BYTES ? 0 : (int) bytes;
+        if (!heap.tryAcquire(share)) {
+            throw new ApiError(503, "busy", "Too many large requests are being read. Try again in a moment.");
+        }
+        return share;
+    }
+
+    private Future<byte[]> body(HttpServerRequest request) {
+        if (request.method().equals(HttpMethod.GET)) {
+            return Future.succeededFuture(new byte[0]);
+        }
+        Promise<byte[]> whole = Promise.promise();
+        Buffer received = Buffer.buffer();
+        request.handler(chunk -> {
+            if (received.length() + chunk.length() > maxBytes) {
+                whole.tryFail(tooLarge());
+            } else if (!whole.future().isComplete()) {
+                received.appendBuffer(chunk);
+            }
+        });
+        request.exceptionHandler(fault -> whole.tryFail(ApiError.invalid("The body broke off.")));
+        request.endHandler(end -> whole.tryComplete(received.getBytes()));
+        return whole.future();
+    }
+
+    private ApiError tooLarge() {
+        return new ApiError(413, "too_large", "The body is past the limit of " + maxBytes + " bytes.");
+    }
+}

@@ -1,0 +1,84 @@
+package dev.weir.app.http;
+
+import com.google.common.net.HostAndPort;
+import dev.weir.app.CannotRun;
+import dev.weir.app.ops.Operations;
+import dev.weir.app.runtime.Instance;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.config.HttpSettings;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.ext.web.Router;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+
+/** The HTTP API of one instance. */
+public final class Server {
+    private static final Duration LAST_ANSWERS = Duration.ofSeconds(2);
+
+    private final HttpServer server;
+    private final String host;
+
+    public static void requireSafe(HttpSettings settings) {
+        Access.requireSafe(settings);
+    }
+
+    /** Listens until the instance closes. */
+    public Server(Config config, Instance instance, Operations operations) {
+        HttpSettings settings = config.http();
+        Router router = Router.router(instance.vertx());
+        CompletableFuture<CannotRun> failure = instance.failure();
+        router.get("/health/live").handler(context -> health(!failure.isDone()).send(context.response()));
+        router.get("/health/ready")
+                .handler(context ->
+                        health(instance.isReady() && !failure.isDone()).send(context.response()));
+        router.get("/openapi.json")
+                .blockingHandler(context -> Answer.json(200, OpenApi.document()).send(context.response()));
+
+        var routes = new Routes(router, new Access(settings), config.limits());
+        new RequestsApi(operations).addTo(routes);
+        new ChatApi(config, operations).addTo(routes);
+        new TriageApi(operations).addTo(routes);
+        new DlqApi(operations).addTo(routes);
+        new CircuitsApi(operations).addTo(routes);
+        Map.of(
+                        400, ApiError.invalid("The path or the query is malformed."),
+                        404, new ApiError(404, "not_found", "There is no such endpoint. /openapi.json lists them."),
+                        405, new ApiError(405, "method_not_allowed", "The endpoint does not take that method."))
+                .forEach((status, error) ->
+                        router.errorHandler(status, context -> error.answer().send(context.response())));
+        try {
+            this.host = settings.host();
+            this.server = instance.vertx()
+                    .createHttpServer(new HttpServerOptions()
+                            .setHandle100ContinueAutomatically(true)
+                            .setMaxInitialLineLength(16 << 10))
+                    .requestHandler(router)
+                    .listen(settings.port(), settings.host())
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
+
+        } catch (CompletionException e) {
+            throw CannotRun.of("Cannot listen on " + settings.host() + ":" + settings.port() + " (http.port)", e);
+        }
+    }
+
+    public String url() {
+        return "http://" + HostAndPort.fromParts(host, server.actualPort());
+    }
+
+    /** Takes no more calls, and gives those that are open a moment to be answered. */
+    public void awaitAnswers() {
+        server.shutdown(LAST_ANSWERS.toMillis(), TimeUnit.MILLISECONDS)
+                .otherwiseEmpty()
+                .await();
+    }
+
+    private static Answer health(boolean up) {
+        return Answer.json(up ? 200 : 503, Map.of("status", up ? "up" : "down"));
+    }
+}

@@ -1,0 +1,100 @@
+package dev.weir.app.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterables;
+import com.google.common.primitives.Ints;
+import dev.weir.app.ops.Decision;
+import dev.weir.app.ops.Operations;
+import dev.weir.app.ops.Words;
+import dev.weir.ledger.Cases;
+import dev.weir.model.JsonText;
+import dev.weir.policy.config.HttpSettings.Role;
+import dev.weir.policy.protocol.RunMessage;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Lists cases, and takes decisions on them. */
+record TriageApi(Operations operations) {
+    private static final int USUAL_PAGE = 100;
+    private static final int LARGEST_PAGE = 1_000;
+
+    private record Page(List<JsonText> data, @Nullable String next) {}
+
+    private record Approval(
+            @Nullable JsonText output, @Nullable String by) {}
+
+    private record Rejection(
+            @Nullable String reason, @Nullable String by) {}
+
+    private record Retry(@Nullable String note, @Nullable String by) {}
+
+    void addTo(Routes routes) {
+        routes.get("/v1/triage", this::list, Role.REVIEW);
+        routes.get("/v1/triage/:case", this::show, Role.REVIEW);
+        routes.post(
+                "/v1/triage/:case/approve",
+                exchange -> {
+                    Approval approval = exchange.read(Approval.class);
+                    JsonText output = approval.output();
+                    // A string is the answer as a model would write it, which for a task of plain text is no JSON.
+                    String text = output == null
+                            ? null
+                            : output.text().startsWith("\"") ? output.tree().textValue() : output.text();
+                    return decide(exchange, RunMessage.Action.APPROVE, approval.by(), text);
+                },
+                Role.REVIEW);
+        routes.post(
+                "/v1/triage/:case/reject",
+                exchange -> {
+                    Rejection rejection = exchange.read(Rejection.class);
+                    return decide(exchange, RunMessage.Action.REJECT, rejection.by(), rejection.reason());
+                },
+                Role.REVIEW);
+        routes.post(
+                "/v1/triage/:case/retry",
+                exchange -> {
+                    Retry retry = exchange.read(Retry.class);
+                    return decide(exchange, RunMessage.Action.RETRY, retry.by(), retry.note());
+                },
+                Role.REVIEW);
+    }
+
+    private CompletableFuture<Answer> list(Exchange exchange) {
+        Integer limit = Ints.tryParse(requireNonNullElse(exchange.query("limit"), String.valueOf(USUAL_PAGE)));
+        if (limit == null || limit < 1 || limit > LARGEST_PAGE) {
+            throw ApiError.invalid("limit must be from 1 to " + LARGEST_PAGE + ".");
+        }
+        var filter = new Cases.Filter(
+                exchange.query("task"),
+                exchange.tenant(exchange.query("tenant_id")),
+                Words.reason(exchange.query("reason")));
+        List<Cases.Case> cases = operations.openCases(filter, requireNonNullElse(exchange.query("after"), ""), limit);
+        String last = cases.isEmpty() ? null : Iterables.getLast(cases).caseId();
+        boolean more = last != null && !operations.openCases(filter, last, 1).isEmpty();
+        return Answer.ok(new Page(cases.stream().map(Cases.Case::body).toList(), more ? last : null));
+    }
+
+    private CompletableFuture<Answer> show(Exchange exchange) {
+        Cases.Case found =
+                operations.caseOf(exchange.path("case"), exchange.caller().tenant());
+        if (!found.isOpen()) {
+            throw new ApiError(410, "decided", "The case has been decided.");
+        }
+        return Answer.ok(found.body());
+    }
+
+    private CompletableFuture<Answer> decide(
+            Exchange exchange, RunMessage.Action action, @Nullable String by, @Nullable String text) {
+        var decision = new Decision(action, exchange.by(by), text);
+        return operations
+                .decide(
+                        operations.caseOf(
+                                exchange.path("case"), exchange.caller().tenant()),
+                        decision,
+                        RequestsApi.PATIENCE)
+                .map(Answer::ok)
+                .orElseGet(Answer::stored);
+    }
+}

@@ -1,0 +1,80 @@
+package dev.weir.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.weir.model.FailureReason;
+import dev.weir.model.Json;
+import dev.weir.model.JsonText;
+import dev.weir.model.TriageCase;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The cases for a person. */
+public final class Cases {
+    private final Database database;
+
+    /** {@code body} is the record of the {@code triage} topic. */
+    public record Case(
+            String caseId,
+            String runKey,
+            @Nullable String tenantId,
+            Instant openedAt,
+            boolean isOpen,
+            @JsonValue JsonText body) {
+        public TriageCase record() {
+            return Json.read(body.text().getBytes(UTF_8), TriageCase.class);
+        }
+        /** A case's id is its execution's and a number. */
+        public String executionId() {
+            return caseId.substring(0, caseId.lastIndexOf('.'));
+        }
+    }
+
+    /** A field that is null selects all. */
+    public record Filter(
+            @Nullable String task,
+            @Nullable String tenant,
+            @Nullable FailureReason reason) {}
+
+    Cases(Database database) {
+        this.database = database;
+    }
+
+    /** The open cases that follow the id {@code after}, oldest request first. A page ends early if its cases are large. */
+    public List<Case> open(Filter filter, String after, int limit, int maxBytes) {
+        Where where = Where.ANY
+                .and("case_id > ?", after)
+                .and("task_type = ?", filter.task())
+                .and("tenant_id = ?", filter.tenant())
+                .and("reason = ?", filter.reason());
+        String page = " FROM cases WHERE is_open AND " + where.sql() + " ORDER BY case_id LIMIT ";
+        int count = 0;
+        long bytes = 0;
+        for (long size :
+                database.query("SELECT octet_length(body)" + page + limit, where.values(), row -> row.getLong(1))) {
+            count += bytes < maxBytes ? 1 : 0;
+            bytes += size;
+        }
+        return database.query("SELECT *" + page + count, where.values(), Cases::read);
+    }
+
+    public Optional<Case> byId(String caseId) {
+        return database.query("SELECT * FROM cases WHERE case_id = ?", List.of(caseId), Cases::read).stream()
+                .findAny();
+    }
+
+    private static Case read(ResultSet row) throws SQLException {
+        return new Case(
+                row.getString("case_id"),
+                row.getString("run_key"),
+                row.getString("tenant_id"),
+                Columns.time(row, "opened_at"),
+                row.getBoolean("is_open"),
+                new JsonText(row.getString("body")));
+    }
+}

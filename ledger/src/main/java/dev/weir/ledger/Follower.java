@@ -1,0 +1,193 @@
+package dev.weir.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.client.Cluster;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the projection up with the topics, on a thread of its own. After any fault it starts again from what is stored. */
+final class Follower implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Follower.class);
+    private static final Duration POLL = Duration.ofMillis(100);
+    private static final Duration PAUSE_AFTER_FAULT = Duration.ofSeconds(2);
+    private static final long WRITE_EVERY_MS = 2_000;
+    private static final long REVIEW_EVERY_MS = Duration.ofMinutes(5).toMillis();
+    private static final int BATCH_BYTES = 4 << 20;
+
+    private final Cluster cluster;
+    private final Admin admin;
+    private final Projection projection;
+    private final Thread thread = new Thread(this::run, "weir-ledger");
+    private final Queue<Waiter> waiters = new ConcurrentLinkedQueue<>();
+    private volatile Map<TopicPartition, Long> stored = Map.of();
+
+    private record Waiter(Map<TopicPartition, Long> ends, CompletableFuture<Void> done) {}
+
+    Follower(Cluster cluster, Admin admin, Projection projection) {
+        this.cluster = cluster;
+        this.admin = admin;
+        this.projection = projection;
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** Completes when the database has all that the topics hold now. It fails if they or the database cannot be read. */
+    CompletableFuture<Void> catchUp() {
+        var done = new CompletableFuture<Void>();
+        var unused = describe()
+                .thenCompose(topics -> offsets(partitions(topics.values()), OffsetSpec.latest()))
+                .whenComplete((ends, fault) -> {
+                    if (fault != null) {
+                        done.completeExceptionally(fault);
+                    } else {
+                        waiters.add(new Waiter(ends, done));
+                        release();
+                    }
+                });
+        return done;
+    }
+
+    @Override
+    public void close() throws InterruptedException {
+        thread.interrupt();
+        thread.join(5_000);
+    }
+
+    private void run() {
+        try {
+            while (true) {
+                try (Consumer<byte[], byte[]> consumer = cluster.consumer(
+                        Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5_000),
+                        Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest"))) {
+                    try {
+                        follow(consumer);
+                    } finally {
+                        consumer.close(CloseOptions.timeout(Duration.ZERO));
+                    }
+                } catch (InterruptException closed) {
+                    return;
+                } catch (RuntimeException | ExecutionException e) {
+                    LOG.warn("The ledger is behind until this passes", e);
+                    waiters.forEach(waiter -> waiter.done().completeExceptionally(e));
+                    waiters.clear();
+                    Thread.sleep(PAUSE_AFTER_FAULT.toMillis());
+                }
+            }
+        } catch (InterruptedException closed) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Ends now and then, so that new partitions, trimmed topics and old rows are seen to. */
+    private void follow(Consumer<byte[], byte[]> consumer) throws ExecutionException, InterruptedException {
+        Map<String, TopicDescription> topics = describe().get();
+        for (TopicDescription topic : topics.values()) {
+            projection.reconcile(
+                    topic.name(),
+                    topic.topicId().toString(),
+                    offsets(partitions(List.of(topic)), OffsetSpec.earliest()).get(),
+                    Instant.now());
+        }
+        List<TopicPartition> partitions = partitions(topics.values());
+        consumer.assign(partitions);
+        stored = projection.positions();
+        partitions.stream()
+                .filter(stored::containsKey)
+                .forEach(partition -> consumer.seek(partition, requireNonNull(stored.get(partition))));
+        boolean pruning = true;
+        for (long end = System.currentTimeMillis() + REVIEW_EVERY_MS; System.currentTimeMillis() < end; ) {
+            release();
+            List<ConsumerRecord<byte[], byte[]>> batch = read(consumer);
+            Map<TopicPartition, Long> reached =
+                    partitions.stream().collect(Collectors.toMap(partition -> partition, consumer::position));
+            if (!covers(stored, reached)) {
+                stored = projection.apply(batch, reached);
+            }
+            if (pruning && waiters.isEmpty()) {
+                pruning = projection.prune(Instant.now().minus(Ledger.RETENTION));
+            }
+        }
+    }
+
+    /** Large batches are cheap, so one is cut short only for a reader who waits. */
+    private List<ConsumerRecord<byte[], byte[]>> read(Consumer<byte[], byte[]> consumer) {
+        List<ConsumerRecord<byte[], byte[]>> batch = new ArrayList<>();
+        long bytes = 0;
+        long end = System.currentTimeMillis() + WRITE_EVERY_MS;
+        while (bytes < BATCH_BYTES && System.currentTimeMillis() < end && !isAwaited(consumer)) {
+            for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
+                batch.add(record);
+                bytes += Math.max(0, record.serializedValueSize()) + 100;
+            }
+        }
+        return batch;
+    }
+
+    private boolean isAwaited(Consumer<byte[], byte[]> consumer) {
+        release();
+        return waiters.stream()
+                .anyMatch(waiter -> covers(
+                        consumer.assignment().stream()
+                                .collect(Collectors.toMap(partition -> partition, consumer::position)),
+                        waiter.ends()));
+    }
+
+    private void release() {
+        waiters.removeIf(waiter -> waiter.done().isDone()
+                || (covers(stored, waiter.ends()) && waiter.done().complete(null)));
+    }
+
+    private static boolean covers(Map<TopicPartition, Long> positions, Map<TopicPartition, Long> ends) {
+        return ends.entrySet().stream().allMatch(end -> positions.getOrDefault(end.getKey(), -1L) >= end.getValue());
+    }
+
+    private CompletableFuture<Map<String, TopicDescription>> describe() {
+        return admin.describeTopics(
+                        Projection.TOPICS.stream().map(cluster::name).toList())
+                .allTopicNames()
+                .toCompletionStage()
+                .toCompletableFuture();
+    }
+
+    private CompletableFuture<Map<TopicPartition, Long>> offsets(List<TopicPartition> partitions, OffsetSpec which) {
+        return admin.listOffsets(
+                        partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which)),
+                        new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
+                .all()
+                .toCompletionStage()
+                .toCompletableFuture()
+                .thenApply(found -> found.entrySet().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey, entry -> entry.getValue().offset())));
+    }
+
+    private static List<TopicPartition> partitions(Collection<TopicDescription> topics) {
+        return topics.stream()
+                .flatMap(topic ->
+                        topic.partitions().stream().map(part -> new TopicPartition(topic.name(), part.partition())))
+                .toList();
+    }
+}

@@ -1,0 +1,185 @@
+package dev.weir.policy.notify;
+
+import dev.weir.model.Event;
+import dev.weir.policy.machine.Backoff;
+import dev.weir.policy.machine.Events;
+import dev.weir.policy.machine.Machine;
+import dev.weir.policy.machine.Rows;
+import dev.weir.policy.machine.Turn;
+import dev.weir.policy.protocol.AttemptId;
+import dev.weir.policy.protocol.CourierMessage;
+import dev.weir.policy.protocol.Job;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One turn of a courier. */
+final class Errand implements CourierMessage.Handler<Courier> {
+    private static final String DUE = "due/";
+    private static final int MOST_OUT = 64;
+    private static final int MOST_BYTES_OUT = 1 << 20;
+
+    /** After so many failed rounds the receiver counts as down. */
+    private static final int DOWN = 3;
+
+    /** A post with no answer by then went with its executor. Rounding it up lets many share one timer. */
+    private static final long LOST_AFTER_MS = 30_000;
+
+    private static final long LONGEST_PAUSE_MS = 30_000;
+    private static final long LONGEST_RETRY_MS = Duration.ofHours(1).toMillis();
+    private static final long GIVE_UP_AFTER_MS = Duration.ofDays(3).toMillis();
+    private static final int LEAST_TRIES = 20;
+
+    private final Turn turn;
+    private final Rows rows;
+    private final List<Courier.Out> out;
+    private int waiting;
+    private long head;
+    private int failures;
+    private long failedAt;
+    private long pausedUntil;
+
+    Errand(Courier courier, Turn turn) {
+        this.turn = turn;
+        this.rows = turn.rows();
+        this.out = new ArrayList<>(courier.out());
+        this.waiting = courier.waiting();
+        this.head = courier.head();
+        this.failures = courier.failures();
+        this.failedAt = courier.failedAt();
+        this.pausedUntil = courier.pausedUntil();
+    }
+
+    static void open(Rows rows) {
+        rows.fence(DUE);
+    }
+
+    static long dueAt(Courier courier) {
+        long next = hasRoom(courier.out(), courier.failures())
+                ? Math.max(courier.head(), courier.pausedUntil())
+                : Machine.NEVER;
+        return courier.out().isEmpty()
+                ? next
+                : Math.min(next, lostAt(courier.out().get(0)));
+    }
+
+    @Override
+    public Courier send(CourierMessage.Send send) {
+        rows.put(send.id(), send);
+        var parcel = new Courier.Parcel(send.id(), send.json().length, 0, turn.now(), turn.now());
+        if (head > turn.now() && mayPost()) {
+            post(parcel);
+        } else {
+            queue(parcel);
+        }
+        return done();
+    }
+
+    @Override
+    public Courier posted(CourierMessage.Posted answer) {
+        out.stream()
+                .filter(sent -> id(sent.parcel()).equals(answer.id()))
+                .findFirst()
+                .ifPresent(sent -> {
+                    out.remove(sent);
+                    if (answer.error() == null) {
+                        rows.delete(sent.parcel().id());
+                        failures = 0;
+                    } else {
+                        failed(sent, answer.error(), answer.waitMs());
+                    }
+                });
+        return done();
+    }
+
+    Courier woken(boolean configured) {
+        while (!out.isEmpty() && lostAt(out.get(0)) <= turn.now()) {
+            failed(out.remove(0), "the process that made the post died or was cut off", 0);
+        }
+        for (Rows.Row<Courier.Parcel> row : waiting == 0
+                ? List.<Rows.Row<Courier.Parcel>>of()
+                : rows.scan(DUE, Rows.ordered(head), MOST_OUT + 1, Courier.Parcel.class)) {
+            head = row.value().dueAt();
+            if (head > turn.now() || !mayPost()) {
+                break;
+            }
+            rows.delete(row.name());
+            waiting--;
+            if (configured) {
+                post(row.value());
+            } else {
+                giveUp(row.value(), "it is no longer configured");
+            }
+        }
+        return done();
+    }
+
+    private boolean mayPost() {
+        return hasRoom(out, failures) && turn.now() >= pausedUntil;
+    }
+
+    private static boolean hasRoom(List<Courier.Out> out, int failures) {
+        return out.size() < (failures >= DOWN ? 1 : MOST_OUT)
+                && out.stream().mapToLong(sent -> sent.parcel().bytes()).sum() < MOST_BYTES_OUT;
+    }
+
+    private static long lostAt(Courier.Out sent) {
+        return (sent.sentAt() / LOST_AFTER_MS + 2) * LOST_AFTER_MS;
+    }
+
+    private void post(Courier.Parcel parcel) {
+        byte[] json = rows.get(parcel.id(), CourierMessage.Send.class).json();
+        turn.send(Turn.Hop.ATTEMPTS, turn.partition(), turn.key(), new Job.Post(id(parcel), turn.key(), json));
+        out.add(new Courier.Out(parcel, turn.now()));
+    }
+
+    private void queue(Courier.Parcel parcel) {
+        rows.put(DUE + Rows.ordered(parcel.dueAt()) + parcel.id(), parcel);
+        head = Math.min(head, parcel.dueAt());
+        waiting++;
+    }
+
+    /** The parcel goes to the back, so that one which the receiver cannot take blocks no other. */
+    private void failed(Courier.Out sent, String error, long waitMs) {
+        long now = turn.now();
+        if (sent.sentAt() >= failedAt) {
+            failedAt = now;
+            if (++failures >= DOWN) {
+                pausedUntil = now + Backoff.pause(failures - DOWN, LONGEST_PAUSE_MS, turn.random());
+                Events.publish(
+                        turn,
+                        turn.key(),
+                        Events.about(turn, Event.Type.WAITING, null, turn.key() + ": " + error, pausedUntil, null));
+            }
+        }
+        pausedUntil = Math.max(pausedUntil, now + Math.min(waitMs, LONGEST_RETRY_MS));
+        Courier.Parcel parcel = sent.parcel();
+        if (parcel.tries() >= LEAST_TRIES && now - parcel.since() > GIVE_UP_AFTER_MS) {
+            giveUp(parcel, error);
+        } else {
+            queue(new Courier.Parcel(
+                    parcel.id(),
+                    parcel.bytes(),
+                    parcel.tries() + 1,
+                    parcel.since(),
+                    now + Backoff.pause(parcel.tries(), LONGEST_RETRY_MS, turn.random())));
+        }
+    }
+
+    private void giveUp(Courier.Parcel parcel, String why) {
+        rows.delete(parcel.id());
+        Events.publish(
+                turn,
+                turn.key(),
+                Events.about(turn, Event.Type.UNDELIVERED, null, turn.key() + ": " + why, Machine.NEVER, parcel.id()));
+    }
+
+    private static AttemptId id(Courier.Parcel parcel) {
+        return new AttemptId(parcel.id(), parcel.tries());
+    }
+
+    private Courier done() {
+        return new Courier(
+                List.copyOf(out), waiting, waiting == 0 ? Machine.NEVER : head, failures, failedAt, pausedUntil);
+    }
+}

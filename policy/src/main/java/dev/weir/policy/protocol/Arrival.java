@@ -1,0 +1,30 @@
+package dev.weir.policy.protocol;
+
+import dev.weir.model.avro.WriterSchema;
+import dev.weir.policy.machine.Stored;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record that is not yet read.
+ *
+ * @param origin with all of the record's headers
+ * @param schemas those of its frames that are known so far, by id
+ * @param replayOf the execution whose dead letter it comes from
+ */
+public record Arrival(
+        Origin origin,
+        byte @Nullable [] value,
+        Map<String, WriterSchema> schemas,
+        @Nullable String replayOf) implements Stored {
+    public Arrival(Origin origin, byte @Nullable [] value, @Nullable String replayOf) {
+        this(origin, value, Map.of(), replayOf);
+    }
+
+    public Arrival knowing(String id, WriterSchema schema) {
+        Map<String, WriterSchema> more = new TreeMap<>(schemas);
+        more.put(id, schema);
+        return new Arrival(origin, value, more, replayOf);
+    }
+}

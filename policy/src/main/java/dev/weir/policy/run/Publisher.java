@@ -1,0 +1,109 @@
+package dev.weir.policy.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.model.DeadLetter;
+import dev.weir.model.Headers;
+import dev.weir.model.Json;
+import dev.weir.model.Result;
+import dev.weir.model.TriageCase;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Task;
+import dev.weir.policy.machine.Header;
+import dev.weir.policy.machine.Turn;
+import dev.weir.policy.machine.Turn.Outlet;
+import dev.weir.policy.protocol.CaseNotice;
+import dev.weir.policy.protocol.CourierMessage;
+import dev.weir.policy.protocol.Origin;
+import dev.weir.policy.protocol.Payload;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes an execution's public records, and tells whoever asked to hear of them. A record that is too large for its topic
+ * would stop the partition for good, so each has a smaller form to fall back on.
+ */
+record Publisher(Config config, Turn turn, Execution execution) {
+    /** Returns false if the result is too large. */
+    boolean answered(Result result) {
+        boolean fits = turn.publish(Outlet.RESULTS, key(), execution.origin().headers(), result);
+        Task task = config.tasks().get(requireNonNullElse(result.taskType(), ""));
+        if (fits && task != null && task.onResult() != null) {
+            String id = result.isFinal() ? result.executionId() : requireNonNull(result.caseId());
+            turn.tell(Config.webhookOf(task.name()), new CourierMessage.Send(id, Json.bytes(result)));
+        }
+        return fits;
+    }
+
+    /** Gives the form that it published. */
+    Result announced(List<Result> forms) {
+        return firstThatFits(forms, this::answered);
+    }
+
+    void opened(List<TriageCase> forms) {
+        Result pending = firstThatFits(
+                        forms,
+                        form -> turn.publish(
+                                Outlet.TRIAGE, key(), execution.origin().headers(), form))
+                .result();
+        String caseId = requireNonNull(pending.caseId());
+        List<Header> run = List.of(new Header(Headers.RUN, turn.key().getBytes(UTF_8)));
+        firstThatFits(forms, form -> turn.publish(Outlet.CASES, caseId.getBytes(UTF_8), run, form));
+        if (config.notices().isOn()) {
+            turn.route(
+                    CaseNotice.KEY,
+                    new CaseNotice(
+                            caseId,
+                            pending.requestId(),
+                            pending.tenantId(),
+                            pending.taskType(),
+                            requireNonNull(pending.failureReason())));
+        }
+    }
+
+    void closed(String caseId) {
+        turn.retract(Outlet.CASES, caseId.getBytes(UTF_8));
+    }
+
+    /** {@code bare} is the result without its metadata. */
+    void deadLettered(Result whole, Result bare, Payload payload) {
+        firstThatFits(
+                List.of(
+                        new DeadLetter(whole, original(payload, payload.asItCame())),
+                        new DeadLetter(bare, original(payload, payload.asItCame())),
+                        new DeadLetter(bare, original(payload, null))),
+                form -> turn.publish(Outlet.DLQ, key(), execution.origin().headers(), form));
+    }
+
+    private DeadLetter.Original original(Payload payload, byte @Nullable [] value) {
+        Origin origin = execution.origin();
+        Set<String> named = payload.headers().stream().map(Header::name).collect(Collectors.toSet());
+        List<DeadLetter.Header> headers = Stream.concat(
+                        payload.headers().stream(),
+                        origin.headers().stream().filter(trace -> !named.contains(trace.name())))
+                .map(header -> new DeadLetter.Header(header.name(), header.value()))
+                .toList();
+        return new DeadLetter.Original(
+                origin.topic(), origin.partition(), origin.offset(), origin.timestamp(), origin.key(), value, headers);
+    }
+
+    private <T> T firstThatFits(List<T> forms, Predicate<T> published) {
+        for (T form : forms) {
+            if (published.test(form)) {
+                return form;
+            }
+        }
+        throw new IllegalStateException("The smallest record of " + execution.id() + " is too large for its topic.");
+    }
+
+    private byte[] key() {
+        byte[] key = execution.origin().key();
+        return key != null ? key : execution.terms().requestId().getBytes(UTF_8);
+    }
+}
