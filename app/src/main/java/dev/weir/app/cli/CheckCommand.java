@@ -101,7 +101,7 @@ final class CheckCommand extends Action {
             say("schema registry %s: ok", registry);
             return true;
         } catch (SchemaRegistry.Failure e) {
-            say("%s", e.getMessage());
+            terminal.err().println(e.getMessage());
             return false;
         }
     }

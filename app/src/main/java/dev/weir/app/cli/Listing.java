@@ -3,7 +3,6 @@ package dev.weir.app.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.Iterables;
 import dev.weir.model.Json;
 import dev.weir.model.Labelled;
 import java.io.BufferedWriter;
@@ -94,7 +93,7 @@ final class Listing<T> implements AutoCloseable {
             for (int column = 0; column < row.size() - 1; column++) {
                 out.append(Strings.padEnd(row.get(column), widths[column], ' ')).append("  ");
             }
-            out.append(Iterables.getLast(row)).append('\n');
+            out.append(row.get(row.size() - 1)).append('\n');
         }
         held.clear();
     }

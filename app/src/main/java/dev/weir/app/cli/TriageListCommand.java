@@ -1,6 +1,5 @@
 package dev.weir.app.cli;
 
-import com.google.common.collect.Iterables;
 import dev.weir.app.ops.Words;
 import dev.weir.ledger.Cases;
 import dev.weir.model.Result;
@@ -55,7 +54,7 @@ final class TriageListCommand extends PipelineAction {
             for (List<Cases.Case> page = visit.operations().openCases(filter, "", PAGE);
                     !page.isEmpty();
                     page = visit.operations()
-                            .openCases(filter, Iterables.getLast(page).caseId(), PAGE)) {
+                            .openCases(filter, page.get(page.size() - 1).caseId(), PAGE)) {
                 listing.addAll(page);
             }
             if (listing.size() == 0) {

@@ -1,6 +1,5 @@
 package dev.weir.app.http;
 
-import com.google.common.collect.Iterables;
 import dev.weir.app.ops.Operations;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -22,8 +21,10 @@ record CircuitsApi(Operations operations) {
         }
         String model = exchange.path("model");
         return operations.switchCircuit(model, open, RequestsApi.PATIENCE)
-                ? Answer.ok(Iterables.find(
-                        operations.circuits(), status -> status.model().equals(model)))
+                ? Answer.ok(operations.circuits().stream()
+                        .filter(status -> status.model().equals(model))
+                        .findAny()
+                        .orElseThrow())
                 : Answer.stored();
     }
 }

@@ -98,7 +98,7 @@ record DlqApi(Operations operations) {
                 backlog.size(),
                 sent,
                 skipped,
-                some.size() < backlog.size() ? rest(backlog.after(Iterables.getLast(some))) : null));
+                some.size() < backlog.size() ? rest(backlog.after(some.get(some.size() - 1))) : null));
     }
 
     private static Map<String, List<String>> rest(List<DeadLetters.Span> spans) {

@@ -2,7 +2,6 @@ package dev.weir.app.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import dev.weir.app.ops.Decision;
 import dev.weir.app.ops.Operations;
@@ -71,7 +70,7 @@ record TriageApi(Operations operations) {
                 exchange.tenant(exchange.query("tenant_id")),
                 Words.reason(exchange.query("reason")));
         List<Cases.Case> cases = operations.openCases(filter, requireNonNullElse(exchange.query("after"), ""), limit);
-        String last = cases.isEmpty() ? null : Iterables.getLast(cases).caseId();
+        String last = cases.isEmpty() ? null : cases.get(cases.size() - 1).caseId();
         boolean more = last != null && !operations.openCases(filter, last, 1).isEmpty();
         return Answer.ok(new Page(cases.stream().map(Cases.Case::body).toList(), more ? last : null));
     }

@@ -1,7 +1,6 @@
 package dev.weir.app.ops;
 
 import com.google.common.collect.FluentIterable;
-import com.google.common.collect.Iterables;
 import dev.weir.ledger.DeadLetters;
 import dev.weir.ledger.Selection;
 import java.util.List;
@@ -51,7 +50,7 @@ public final class Backlog {
                         index.page(selection, span, -1, PAGE),
                         page -> !page.isEmpty(),
                         page -> index.page(
-                                selection, span, Iterables.getLast(page).offset(), PAGE))
+                                selection, span, page.get(page.size() - 1).offset(), PAGE))
                 .iterator();
     }
 }

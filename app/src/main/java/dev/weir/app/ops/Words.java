@@ -2,6 +2,7 @@ package dev.weir.app.ops;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
 import dev.weir.ledger.Selection;
 import dev.weir.model.FailureReason;
 import dev.weir.policy.config.Suggestions;
@@ -14,10 +15,10 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the values by which callers select things, whether they come as options or in a query. */
@@ -88,10 +89,11 @@ public final class Words {
         if (text == null) {
             return null;
         }
-        List<String> labels =
-                Stream.of(FailureReason.values()).map(FailureReason::label).toList();
-        int index = labels.indexOf(text.toLowerCase(Locale.ROOT));
-        if (index < 0) {
+        Map<String, FailureReason> reasons = Maps.uniqueIndex(List.of(FailureReason.values()), FailureReason::label);
+        Set<String> labels = reasons.keySet();
+        FailureReason reason = reasons.get(text.toLowerCase(Locale.ROOT));
+
+        if (reason == null) {
             throw new Refused(
                     Refused.Kind.INVALID,
                     "There is no such reason. "
@@ -99,6 +101,6 @@ public final class Words {
                                     .map(meant -> "Did you mean " + meant + "?")
                                     .orElse("There are: " + String.join(", ", labels) + "."));
         }
-        return FailureReason.values()[index];
+        return reason;
     }
 }

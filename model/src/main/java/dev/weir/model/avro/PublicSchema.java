@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.POJONode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.weir.model.Json;
-import dev.weir.model.Labelled;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,18 +16,18 @@ import org.apache.avro.io.Encoder;
 import org.apache.avro.io.EncoderFactory;
 
 /** The published Avro schema of a record that Weir writes. */
-public enum PublicSchema implements Labelled {
-    RESULT,
-    TRIAGE_CASE,
-    DEAD_LETTER,
-    EVENT,
-    CIRCUIT_STATUS;
+public final class PublicSchema {
+    public static final PublicSchema RESULT = new PublicSchema("result");
+    public static final PublicSchema TRIAGE_CASE = new PublicSchema("triage_case");
+    public static final PublicSchema DEAD_LETTER = new PublicSchema("dead_letter");
+    public static final PublicSchema EVENT = new PublicSchema("event");
+    public static final PublicSchema CIRCUIT_STATUS = new PublicSchema("circuit_status");
 
     private final String text;
     private final Schema schema;
 
-    PublicSchema() {
-        try (InputStream in = Json.class.getResourceAsStream("schemas/avro/" + label() + ".avsc")) {
+    private PublicSchema(String name) {
+        try (InputStream in = Json.class.getResourceAsStream("schemas/avro/" + name + ".avsc")) {
             this.schema = new Schema.Parser().parse(in);
             this.text = schema.toString();
         } catch (IOException e) {

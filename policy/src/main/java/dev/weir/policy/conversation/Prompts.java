@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
-import com.google.common.collect.Iterables;
 import dev.weir.model.Json;
 import dev.weir.model.JsonText;
 import dev.weir.policy.check.CriticVerdict;
@@ -127,7 +126,7 @@ public final class Prompts {
         }
         List<ChatMessage> messages = new ArrayList<>(asked.messages());
         List<Part> parts = new ArrayList<>();
-        if (Iterables.getLast(messages).role() == ChatMessage.Role.USER) {
+        if (messages.get(messages.size() - 1).role() == ChatMessage.Role.USER) {
             parts.addAll(messages.remove(messages.size() - 1).parts());
         }
         parts.add(new Part.Text("\n\nA reviewer's note, to follow in your answer:\n" + note));
