@@ -101,7 +101,7 @@ class OpenAiSdk(Check):
 
     def test_review_gives_its_case_and_is_not_repeated(self) -> None:
         error = self.assert_not_repeated(
-            openai.UnprocessableEntityError, lambda: self.sdk.chat.completions.create(model="reviewed", messages=user("x"))
+            openai.BadRequestError, lambda: self.sdk.chat.completions.create(model="reviewed", messages=user("x"))
         )
         self.assertEqual(error.code, "review_required")
         self.assertRegex(error.body["case_id"], r"^[-0-9a-f]+\.\d+$")

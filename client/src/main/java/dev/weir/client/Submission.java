@@ -8,6 +8,7 @@ import java.util.concurrent.CompletableFuture;
  *
  * @param receipt the {@code command_id} of the event that will say what became of it
  * @param stored completes when Kafka has the request
- * @param result completes with its first result, and is cancelled from the start if nobody is to wait for that
+ * @param accepted completes when the flow has it
+ * @param result completes with its first result. Both are cancelled from the start if nobody is to wait for them
  */
-public record Submission(String receipt, CompletableFuture<Void> stored, CompletableFuture<Result> result) {}
+public record Submission(String receipt, CompletableFuture<Void> stored, CompletableFuture<?> accepted, CompletableFuture<Result> result) {}

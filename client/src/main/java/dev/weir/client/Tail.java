@@ -1,4 +1,5 @@
 package dev.weir.client;
+import org.apache.kafka.common.KafkaException;
 
 import java.time.Duration;
 import java.util.List;
@@ -23,8 +24,8 @@ public final class Tail implements AutoCloseable {
                 Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100),
                 Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest"));
         this.partitions = partitions(consumer, topic);
-        consumer.assign(partitions);
-    }
+        if (partitions.isEmpty()) { close(); throw new KafkaException("There is no topic " + topic + ". Start Weir once, or check the topic prefix."); }
+consumer.assign(partitions); }
 
     public static Tail fromStart(Cluster cluster, Topic topic) {
         return fromStart(cluster, cluster.name(topic));

@@ -1,4 +1,6 @@
 package dev.weir.client;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import dev.weir.model.Event;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -27,7 +29,9 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class WeirClient implements AutoCloseable {
-    private final Cluster cluster;
+    private static final CancellationException NOT_AWAITED = new CancellationException("Nobody waits for this request.");
+
+private final Cluster cluster;
     private final Records records;
     private final Producer<byte[], byte[]> producer;
 
@@ -40,7 +44,7 @@ public final class WeirClient implements AutoCloseable {
     public WeirClient(Cluster cluster, Records records) {
         this.cluster = cluster;
         this.records = records;
-        this.producer = cluster.producer(Map.of());
+        this.producer = cluster.producer(Map.of(ProducerConfig.ACKS_CONFIG, "all"));
     }
 
     /** For a pipeline with the default topics and format, on a broker that needs no login. */
@@ -65,18 +69,19 @@ public final class WeirClient implements AutoCloseable {
     public Submission send(
             @Nullable String tenantId, String requestId, byte[] json, Map<String, String> headers, boolean awaited) {
         String receipt = UUID.randomUUID().toString();
-        CompletableFuture<Result> result = awaited
-                ? replies().resultOf(RequestKey.of(tenantId, requestId), receipt)
-                : CompletableFuture.failedFuture(new CancellationException());
+        String key = RequestKey.of(tenantId, requestId);
+CompletableFuture<Event> accepted = awaited ? replies().answerTo(key, receipt) : cancelled();
+CompletableFuture<Result> result = awaited ? replies().resultOf(key, receipt) : cancelled();
         var record = new ProducerRecord<>(cluster.name(Topic.REQUESTS), requestId.getBytes(UTF_8), json);
         headers.forEach((name, value) -> record.headers().add(name, value.getBytes(UTF_8)));
         record.headers().add(Headers.RECEIPT, receipt.getBytes(UTF_8));
         CompletableFuture<Void> stored = store(record);
         var unused = stored.exceptionally(fault -> {
-            result.completeExceptionally(fault);
+            accepted.completeExceptionally(fault);
+result.completeExceptionally(fault);
             return null;
         });
-        return new Submission(receipt, stored, result);
+        return new Submission(receipt, stored, accepted, result);
     }
 
     /** Writes any record, and completes when Kafka has it. */
@@ -122,4 +127,6 @@ public final class WeirClient implements AutoCloseable {
             replies.close();
         }
     }
+
+private static <T> CompletableFuture<T> cancelled() { return CompletableFuture.failedFuture(NOT_AWAITED); }
 }

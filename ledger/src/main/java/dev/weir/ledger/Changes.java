@@ -25,9 +25,14 @@ final class Changes {
     private static final String EXECUTION = """
             INSERT INTO executions (execution_id, run_key, request_id, tenant_id, task_type, replay_of, receipt, accepted_at, status, calling, result, updated_at)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-            ON CONFLICT (execution_id) DO UPDATE SET task_type = excluded.task_type, status = COALESCE(excluded.status, executions.status),
+            ON CONFLICT (execution_id) DO UPDATE SET task_type = excluded.task_type, receipt = COALESCE(executions.receipt, excluded.receipt), status = COALESCE(excluded.status, executions.status),
               calling = excluded.calling, result = COALESCE(excluded.result, executions.result), updated_at = excluded.updated_at""";
-    private static final String ATTEMPT =
+    /** An open case may be older than every event that the topic still has. */
+private static final String IN_REVIEW = """
+            INSERT INTO executions (execution_id, run_key, request_id, tenant_id, task_type, replay_of, accepted_at, status, result, updated_at)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""";
+
+private static final String ATTEMPT =
             "INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
     private static final String STEP = "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
     private static final String CASE =
@@ -76,7 +81,7 @@ final class Changes {
 
     Changes(Records records) {
         this.records = records;
-        Stream.of(ATTEMPT, STEP, CASE, CASE_CLOSED, DEAD_LETTER, REPLAY)
+        Stream.of(IN_REVIEW, ATTEMPT, STEP, CASE, CASE_CLOSED, DEAD_LETTER, REPLAY)
                 .forEach(sql -> rows.put(sql, new ArrayList<>()));
     }
 
@@ -149,10 +154,9 @@ final class Changes {
         }
         byte[] json = records.json(record.value());
         Result result = Json.read(json, Result.class);
-        add(
-                CASE,
-                caseId,
-                new String(record.headers().lastHeader(Headers.RUN).value(), UTF_8),
+        String runKey = new String(record.headers().lastHeader(Headers.RUN).value(), UTF_8);
+add(IN_REVIEW, result.executionId(), runKey, result.requestId(), result.tenantId(), result.taskType(), result.replayOf(), record.timestamp() - result.latencyMs(), result.status(), text(result), record.timestamp());
+add(CASE, caseId, runKey,
                 result.requestId(),
                 result.tenantId(),
                 result.taskType(),

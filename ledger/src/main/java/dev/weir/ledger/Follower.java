@@ -1,4 +1,5 @@
 package dev.weir.ledger;
+import dev.weir.client.Topic;
 
 import static java.util.Objects.requireNonNull;
 
@@ -31,7 +32,7 @@ import org.slf4j.LoggerFactory;
 /** Keeps the projection up with the topics, on a thread of its own. After any fault it starts again from what is stored. */
 final class Follower implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Follower.class);
-    private static final Duration POLL = Duration.ofMillis(100);
+    private static final Duration POLL = Duration.ofMillis(50);
     private static final Duration PAUSE_AFTER_FAULT = Duration.ofSeconds(2);
     private static final long WRITE_EVERY_MS = 2_000;
     private static final long REVIEW_EVERY_MS = Duration.ofMinutes(5).toMillis();
@@ -54,10 +55,10 @@ final class Follower implements AutoCloseable {
         thread.start();
     }
 
-    /** Completes when the database has all that the topics hold now. It fails if they or the database cannot be read. */
-    CompletableFuture<Void> catchUp() {
+    /** Completes when the database has all that those topics hold now. It fails if they or the database cannot be read. */
+    CompletableFuture<Void> catchUp(Collection<Topic> wanted) {
         var done = new CompletableFuture<Void>();
-        var unused = describe()
+        var unused = describe(wanted)
                 .thenCompose(topics -> offsets(partitions(topics.values()), OffsetSpec.latest()))
                 .whenComplete((ends, fault) -> {
                     if (fault != null) {
@@ -103,7 +104,7 @@ final class Follower implements AutoCloseable {
 
     /** Ends now and then, so that new partitions, trimmed topics and old rows are seen to. */
     private void follow(Consumer<byte[], byte[]> consumer) throws ExecutionException, InterruptedException {
-        Map<String, TopicDescription> topics = describe().get();
+        Map<String, TopicDescription> topics = describe(Projection.TOPICS).get();
         for (TopicDescription topic : topics.values()) {
             projection.reconcile(
                     topic.name(),
@@ -164,9 +165,7 @@ final class Follower implements AutoCloseable {
         return ends.entrySet().stream().allMatch(end -> positions.getOrDefault(end.getKey(), -1L) >= end.getValue());
     }
 
-    private CompletableFuture<Map<String, TopicDescription>> describe() {
-        return admin.describeTopics(
-                        Projection.TOPICS.stream().map(cluster::name).toList())
+    private CompletableFuture<Map<String, TopicDescription>> describe(Collection<Topic> topics) { return admin.describeTopics(topics.stream().map(cluster::name).toList())
                 .allTopicNames()
                 .toCompletionStage()
                 .toCompletableFuture();

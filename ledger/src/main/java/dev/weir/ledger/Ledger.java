@@ -1,4 +1,6 @@
 package dev.weir.ledger;
+import dev.weir.client.Topic;
+import java.util.Set;
 
 import dev.weir.client.Cluster;
 import dev.weir.client.Records;
@@ -26,9 +28,8 @@ public final class Ledger implements AutoCloseable {
         this.follower = new Follower(cluster, admin, new Projection(writer, cluster, records));
     }
 
-    /** Completes when the ledger has all that the topics hold now. */
-    public CompletableFuture<Void> catchUp() {
-        return follower.catchUp();
+    /** Completes when the ledger has all that those topics hold now. */
+    public CompletableFuture<Void> catchUp(Set<Topic> topics) { return follower.catchUp(topics);
     }
 
     public Executions executions() {

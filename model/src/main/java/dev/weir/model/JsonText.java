@@ -1,4 +1,5 @@
 package dev.weir.model;
+import com.fasterxml.jackson.core.JsonFactory;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -23,8 +24,7 @@ public record JsonText(String text) {
     }
 
     /** Reads text that must be exactly one JSON value. */
-    public static JsonText parse(byte[] json) throws IOException {
-        try (JsonParser in = Json.MAPPER.createParser(json)) {
+    public static JsonText parse(byte[] json, JsonFactory parsers) throws IOException { try (JsonParser in = parsers.createParser(json)) {
             if (in.nextToken() == null) {
                 throw new JsonParseException(in, "it is empty");
             }
@@ -54,7 +54,10 @@ public record JsonText(String text) {
         return new JsonText(bytes.toString(UTF_8));
     }
 
-    /** Parses the text into a new tree. */
+    /** A string as it reads, and any other value as JSON. */
+public String unquoted() { return text.startsWith("\"") ? tree().textValue() : text; }
+
+/** Parses the text into a new tree. */
     public JsonNode tree() {
         try {
             return Json.MAPPER.readTree(text);

@@ -1,4 +1,6 @@
 package dev.weir.topology;
+import com.google.common.primitives.Longs;
+import org.apache.kafka.streams.processor.TimestampExtractor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,7 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands each record to the flow on the partition that must see it, through a topic unless it is there already. */
 final class IntakeProcessor extends PacedProcessor<byte[], byte[], String, Message> {
-    private final Reception reception;
+    /** Added to a request's timestamp, since a task takes its oldest input first and running work must go before. */
+private static final long LAST_IN_LINE = 1L << 62;
+
+static final TimestampExtractor AFTER_ALL_ELSE = (record, partitionTime) -> LAST_IN_LINE + Longs.constrainToRange(record.timestamp(), 0, LAST_IN_LINE - 1);
+
+private final Reception reception;
     private final Layout layout;
     private final @Nullable String source;
 
@@ -35,7 +42,7 @@ final class IntakeProcessor extends PacedProcessor<byte[], byte[], String, Messa
                 place.topic(),
                 place.partition(),
                 place.offset(),
-                RequestOrder.written(record.timestamp()),
+                record.timestamp() - LAST_IN_LINE,
                 record.key(),
                 headers(record));
         long now = context().currentSystemTimeMs();

@@ -1,4 +1,5 @@
 package dev.weir.topology;
+import java.util.Map;
 
 import com.google.common.collect.Maps;
 import dev.weir.client.Cluster;
@@ -61,8 +62,8 @@ public final class Sources implements AutoCloseable {
      */
     public static void pinStart(Admin admin, String group, List<TopicPartition> partitions)
             throws ExecutionException, InterruptedException {
-        if (admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata().get().values().stream()
-                .anyMatch(Objects::nonNull)) {
+        Map<TopicPartition, OffsetAndMetadata> stored = admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata().get();
+if (partitions.stream().map(stored::get).anyMatch(Objects::nonNull)) {
             return;
         }
         var ends = admin.listOffsets(

@@ -60,7 +60,7 @@ public final class Wiring {
     /** Streams drops a record whose timestamp is negative. */
     private static final TimestampExtractor AS_WRITTEN = (record, partitionTime) -> Math.max(0, record.timestamp());
 
-    /** These too are new requests, which must not hide running work. See {@link RequestOrder}. */
+    /** A task takes its oldest input first, so this keeps a backlog of new requests from hiding finished calls. */
     private static final TimestampExtractor ALWAYS_LAST = new WallclockTimestampExtractor();
 
     /** A record that Weir did not write reads as null. */
@@ -151,7 +151,7 @@ public final class Wiring {
         topology.addProcessor(
                 INTAKE,
                 () -> new IntakeProcessor(reception, layout, source),
-                source(topic, new RequestOrder(), bytes, bytes));
+                source(topic, IntakeProcessor.AFTER_ALL_ELSE, bytes, bytes));
 
         topology.<String, Message>addSink(
                 INTAKE_SINK,

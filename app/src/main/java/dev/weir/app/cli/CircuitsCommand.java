@@ -51,7 +51,7 @@ final class CircuitsCommand extends PipelineAction {
             throw new CannotRun("Name a model of " + configFile + ": "
                     + String.join(", ", config.models().keySet()) + ".");
         }
-        try (Visit visit = Visit.to(config, dataDir);
+        try (Visit visit = visit(config);
                 var listing = new Listing<CircuitStatus>(
                         terminal,
                         json.on,

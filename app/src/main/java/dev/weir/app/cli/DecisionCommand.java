@@ -37,7 +37,7 @@ abstract class DecisionCommand extends PipelineAction {
         Decision decision = decision();
         // A retry is applied by whatever will make its call, so that its time does not run out before.
         try (Visit visit = decision.action() == RunMessage.Action.RETRY
-                ? Visit.to(config, dataDir)
+                ? visit(config)
                 : Visit.deciding(
                         config,
                         dataDir,

@@ -39,7 +39,7 @@ final class DlqListCommand extends PipelineAction {
     @Override
     public Integer call() throws ConfigException, IOException {
         Selection selection = replayed ? options.selection().withReplayed() : options.selection();
-        try (Visit visit = Visit.to(loadConfig(), dataDir)) {
+        try (Visit visit = visit(loadConfig())) {
             long listed = entries
                     ? printEntries(visit.operations().backlog(selection))
                     : printGroups(terminal, json.on, visit.operations().deadLetters(selection));

@@ -69,7 +69,7 @@ final class DlqReplayCommand extends PipelineAction {
                     "Select entries with --from, --to, --since, --reason, --task or --tenant, or give --all.");
         }
         CompletableFuture<Void> stop = terminal.stopRequests().get();
-        try (Visit visit = Visit.to(loadConfig(), dataDir)) {
+        try (Visit visit = visit(loadConfig())) {
             Operations operations = visit.operations();
             Replayer replayer = operations.replayer(toTask, by.name);
             Backlog backlog = operations.backlog(selection);
@@ -117,28 +117,15 @@ final class DlqReplayCommand extends PipelineAction {
 
     /** Only the flow knows which entries another replay reached first, so this waits for its word while that keeps coming. */
     private void report(Visit visit, Replayer replayer, Backlog backlog, long sent) {
-        long mine = visit.operations().replayedBy(replayer);
-        long left = backlog.left();
-        for (Stopwatch still = Stopwatch.createStarted();
-                left > skipped && still.elapsed().compareTo(visit.patience()) < 0; ) {
-            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(200));
-            mine = visit.operations().replayedBy(replayer);
-            long before = left;
-            left = backlog.left();
-            if (left < before) {
-                still.reset().start();
-            }
-        }
-        if (left > skipped) {
-            say(
-                    "%,d replays are stored. No instance has taken the last %,d; they are worked when one runs.",
-                    sent, left - skipped);
-        } else {
-            mine = visit.operations().replayedBy(replayer);
-            long others = backlog.size() - skipped - mine;
-            say(
-                    "Replayed %,d entries.%s",
-                    mine, others == 0 ? "" : String.format(Locale.ROOT, " Another replay reached %,d first.", others));
-        }
-    }
+        Operations.Taken taken = visit.operations().taken(replayer, backlog);
+for (Stopwatch still = Stopwatch.createStarted(); taken.left() > skipped && still.elapsed().compareTo(visit.patience()) < 0; ) {
+Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(200));
+Operations.Taken before = taken;
+taken = visit.operations().taken(replayer, backlog);
+if (!taken.equals(before)) { still.reset().start(); }
+}
+long others = backlog.size() - skipped - taken.first();
+if (taken.left() > skipped) { say("%,d replays are stored. No instance has taken the last %,d; they are worked when one runs.", sent, taken.left() - skipped);
+} else { say("Replayed %,d entries.%s", taken.first(), others == 0 ? "" : String.format(Locale.ROOT, " Another replay reached %,d first.", others)); }
+}
 }

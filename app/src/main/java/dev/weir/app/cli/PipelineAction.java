@@ -1,4 +1,5 @@
 package dev.weir.app.cli;
+import dev.weir.policy.config.Config;
 
 import dev.weir.app.batch.Progress;
 import dev.weir.app.runtime.DataDir;
@@ -26,7 +27,9 @@ abstract class PipelineAction extends Action {
         return claimed;
     }
 
-    Progress progress() {
+    Visit visit(Config config) { return Visit.to(config, dataDir, progress()::notice); }
+
+Progress progress() {
         return new Progress(terminal.err(), terminal.columns());
     }
 }

@@ -63,8 +63,10 @@ final class ResultsCommand extends PipelineAction {
                     }
                 }
             }
-        }
-        return Weir.DONE;
+        } catch (IOException e) {
+// A reader that has seen enough, as head has, closes the pipe.
+if (!"Broken pipe".equals(e.getMessage())) { throw e; } }
+return Weir.DONE;
     }
 
     private boolean isWanted(byte[] json) {

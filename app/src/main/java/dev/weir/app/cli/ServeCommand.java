@@ -1,4 +1,5 @@
 package dev.weir.app.cli;
+import dev.weir.app.ops.Reading;
 
 import dev.weir.app.CannotRun;
 import dev.weir.app.http.Server;
@@ -39,11 +40,11 @@ final class ServeCommand extends PipelineAction {
         CompletableFuture<Void> stop = terminal.stopRequests().get();
         try (DataDir data = claimDataDir();
                 var instance = new Instance(config, data, config.kafka().embeddedPort(), progress()::notice, stop);
-                var operations = new Operations(config, instance.connection(), dataDir, STALE_AFTER)) {
+                var operations = new Operations(config, instance.connection(), Reading.within(STALE_AFTER, instance.connection(), dataDir))) {
             var server = new Server(config, instance, operations);
             CompletableFuture<CannotRun> failure = instance.failure();
             CompletableFuture<Void> ready = CompletableFuture.allOf(instance.readSources(), instance.start());
-            operations.follow();
+            operations.reading().follow();
 
             CompletableFuture.anyOf(ready, stop, failure).join();
             if (ready.isDone()) {

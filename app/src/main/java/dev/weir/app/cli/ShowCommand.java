@@ -36,7 +36,7 @@ final class ShowCommand extends PipelineAction {
 
     @Override
     public Integer call() throws ConfigException, IOException {
-        try (Visit visit = Visit.to(loadConfig(), dataDir)) {
+        try (Visit visit = visit(loadConfig())) {
             Operations operations = visit.operations();
             List<Story> stories = operations.executions(id).stream()
                     .filter(execution -> tenant == null || tenant.equals(execution.tenantId()))

@@ -1,4 +1,7 @@
 package dev.weir.app.cli;
+import java.util.List;
+import static java.util.Objects.requireNonNull;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 
 import dev.weir.app.CannotRun;
 import dev.weir.app.input.InputException;
@@ -37,6 +40,7 @@ import picocli.CommandLine.Option;
         footer = {"%nExample:", "  weir submit invoices.jsonl --task invoice --wait"})
 final class SubmitCommand extends PipelineAction {
     private static final int MOST_OUTSTANDING = 20_000;
+private static final List<Class<?>> ROWS_FAULT = List.of(DuplicateIdException.class, NoSuchElementException.class, RecordTooLargeException.class);
 
     @Mixin
     FileOptions input = new FileOptions();
@@ -62,7 +66,7 @@ final class SubmitCommand extends PipelineAction {
         Config config = loadConfig();
         var out = new BufferedOutputStream(terminal.out(), 1 << 16);
         try (InputStream in = input.open(config, terminal);
-                Visit visit = Visit.to(config, dataDir)) {
+                Visit visit = visit(config)) {
             if (!visit.isRunning() && awaited && visit.connection().hostsBroker()) {
                 throw new CannotRun(
                         "No pipeline is running, so no result would come. Start `weir serve`, or use `weir run`.");
@@ -129,10 +133,10 @@ final class SubmitCommand extends PipelineAction {
                 out.write(Json.bytes(outcome));
                 out.write('\n');
             } catch (CompletionException e) {
-                if (!(e.getCause() instanceof DuplicateIdException || e.getCause() instanceof NoSuchElementException)) {
+                if (ROWS_FAULT.stream().noneMatch(kind -> kind.isInstance(e.getCause()))) {
                     throw CannotRun.of("Kafka did not take line " + next.line(), e);
                 }
-                refuse(next.line(), e.getCause().getMessage());
+                refuse(next.line(), requireNonNull(e.getCause()).getMessage());
             }
         }
     }

@@ -45,7 +45,7 @@ final class TriageListCommand extends PipelineAction {
     @Override
     public Integer call() throws ConfigException, IOException {
         var filter = new Cases.Filter(task, tenant, Words.reason(reason));
-        try (Visit visit = Visit.to(loadConfig(), dataDir);
+        try (Visit visit = visit(loadConfig());
                 var listing = new Listing<Cases.Case>(
                         terminal,
                         json.on,

@@ -1,4 +1,5 @@
 package dev.weir.app.cli;
+import dev.weir.app.ops.Reading;
 
 import dev.weir.app.CannotRun;
 import dev.weir.app.ops.Operations;
@@ -17,33 +18,31 @@ import java.util.function.Consumer;
 
 /** A command's stay at a pipeline, beside its instances or after them. */
 final class Visit implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
-
     private final Closer closer;
     private final Connection connection;
     private final Operations operations;
     private final boolean isRunning;
 
-    private Visit(Closer closer, Config config, Connection connection, Path dataDir, boolean hosting) {
+    private Visit(Closer closer, Config config, Connection connection, Reading reading, boolean hosting) {
         this.closer = closer;
         this.connection = connection;
-        this.operations = closer.add(new Operations(config, connection, dataDir, null));
+        this.operations = closer.add(new Operations(config, connection, reading));
         this.isRunning = hosting || !connection.instances().isEmpty();
     }
 
-    static Visit to(Config config, Path dataDir) {
-        var closer = new Closer();
-        return closer.unlessItFails(
-                () -> new Visit(closer, config, closer.add(Connection.visiting(config, dataDir)), dataDir, false));
-    }
+    static Visit to(Config config, Path dataDir, Consumer<String> notices) {
+var closer = new Closer();
+return closer.unlessItFails(() -> { Connection connection = closer.add(Connection.visiting(config, dataDir));
+return new Visit(closer, config, connection, Reading.patient(connection, dataDir, notices), false); });
+}
 
-    /** Where nothing runs on the embedded broker, this starts an instance that calls no model, so that a decision takes effect. */
+/** Where nothing runs on the embedded broker, this starts an instance that calls no model, so that a decision takes effect. */
     static Visit deciding(Config config, Path dataDir, Consumer<String> notices, CompletableFuture<?> stop) {
         Optional<DataDir> free = config.kafka().bootstrapServers() == null && Files.exists(dataDir)
                 ? DataDir.tryClaim(dataDir)
                 : Optional.empty();
         if (free.isEmpty()) {
-            return to(config, dataDir);
+            return to(config, dataDir, notices);
         }
         var closer = new Closer();
         return closer.unlessItFails(() -> {
@@ -55,7 +54,7 @@ final class Visit implements AutoCloseable {
             if (failure.isDone() || stop.isDone()) {
                 throw failure.getNow(new CannotRun("Stopped."));
             }
-            return new Visit(closer, config, instance.connection(), dataDir, true);
+            return new Visit(closer, config, instance.connection(), Reading.patient(instance.connection(), dataDir, notices), true);
         });
     }
 
@@ -73,7 +72,7 @@ final class Visit implements AutoCloseable {
 
     /** How long to wait for the answer to a command. */
     Duration patience() {
-        return isRunning ? PATIENCE : Duration.ZERO;
+        return isRunning ? Operations.PATIENCE : Duration.ZERO;
     }
 
     @Override

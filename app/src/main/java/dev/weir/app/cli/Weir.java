@@ -1,4 +1,6 @@
 package dev.weir.app.cli;
+import java.io.UncheckedIOException;
+import dev.weir.client.Records;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -79,12 +81,11 @@ public final class Weir {
 
     private static int report(Exception fault, Terminal terminal) {
         LOG.error("The command failed", fault);
-        if (fault instanceof CannotRun || fault instanceof ConfigException || fault instanceof LedgerException) {
+        if (fault instanceof CannotRun || fault instanceof ConfigException || fault instanceof LedgerException || fault instanceof Records.NoSchemaException) {
             terminal.err().println(fault.getMessage());
         } else if (fault instanceof Refused) {
             terminal.err().println(Listing.cell(fault.getMessage()));
-        } else if (fault instanceof IOException
-                || fault instanceof CompletionException
+        } else if (fault instanceof IOException || fault instanceof UncheckedIOException || fault instanceof CompletionException
                 || fault instanceof KafkaException) {
             terminal.err().println(CannotRun.of("Weir had to stop", fault).getMessage());
         } else {

@@ -1,4 +1,6 @@
 package dev.weir.app.http;
+import dev.weir.client.Records;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 
 import dev.weir.app.CannotRun;
 import dev.weir.app.ops.Refused;
@@ -53,12 +55,14 @@ final class ApiError extends RuntimeException {
                 case NOT_FOUND -> new ApiError(404, "not_found", message);
                 case FORBIDDEN -> new ApiError(403, "forbidden", message);
                 case CONFLICT -> new ApiError(409, "conflict", message);
+case BEHIND -> new ApiError(503, "ledger_behind", message);
             };
         }
         if (fault instanceof InvalidRequest) {
             return invalid(message);
         }
-        if (fault instanceof DuplicateIdException) {
+        if (fault instanceof RecordTooLargeException) { return new ApiError(413, "too_large", "The request is too large for the requests topic."); }
+if (fault instanceof DuplicateIdException) {
             return new ApiError(409, "duplicate_id", message);
         }
         if (fault instanceof NoSuchElementException) {
@@ -68,7 +72,7 @@ final class ApiError extends RuntimeException {
         return fault instanceof KafkaException
                         || fault instanceof CannotRun
                         || fault instanceof LedgerException
-                        || fault instanceof CancellationException
+                        || fault instanceof Records.NoSchemaException || fault instanceof CancellationException
                 ? new ApiError(
                         503,
                         "unavailable",

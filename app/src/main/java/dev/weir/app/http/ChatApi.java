@@ -44,10 +44,8 @@ record ChatApi(Config config, Operations operations) {
                 .admission()
                 .admit(Json.bytes(chat.request(task, key)), exchange.caller().tenant());
         Submission sent = operations.submit(request, exchange.traceHeaders(), true);
-        String id = request.requestId();
-        String tenant = request.tenantId();
         var replies = new ChatReplies(task, chat.streams(), chat.streamsUsage());
-        String location = RequestsApi.location(id, tenant, sent.receipt());
+        String location = RequestsApi.location(request.requestId(), request.tenantId(), sent.receipt());
         var unused = exchange.abandoned().thenRun(() -> sent.result().cancel(false));
         return sent.result()
                 .orTimeout(LONGEST.toMillis(), TimeUnit.MILLISECONDS)
@@ -57,7 +55,7 @@ record ChatApi(Config config, Operations operations) {
                     }
                     if (key == null && (fault instanceof TimeoutException || fault instanceof CancellationException)) {
                         // With no key, nobody can come back for the answer.
-                        operations.abandon(tenant, id);
+                        operations.abandon(request, sent);
                     }
                     return fault instanceof TimeoutException
                             ? new ApiError(504, "deadline_exceeded", "No answer was ready in time.").answer()

@@ -20,7 +20,7 @@ record CircuitsApi(Operations operations) {
                     "A circuit is every tenant's, so a token that is bound to one may not switch it.");
         }
         String model = exchange.path("model");
-        return operations.switchCircuit(model, open, RequestsApi.PATIENCE)
+        return operations.switchCircuit(model, open, Operations.PATIENCE)
                 ? Answer.ok(operations.circuits().stream()
                         .filter(status -> status.model().equals(model))
                         .findAny()

@@ -1,4 +1,6 @@
 package dev.weir.app.http;
+import java.util.function.Supplier;
+import java.util.function.Predicate;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,13 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Submits requests, and tells what has become of them. */
 record RequestsApi(Operations operations) {
-    /** How long a command waits for the instance that applies it. */
-    static final Duration PATIENCE = Duration.ofSeconds(20);
+    private static final Executor LOOKS = Daemons.pool("weir-long-poll", 2);
 
-    private static final Executor NEXT_LOOK =
-            CompletableFuture.delayedExecutor(250, TimeUnit.MILLISECONDS, Daemons.pool("weir-long-poll", 4));
-
-    private record Pending(
+private record Pending(
             String requestId,
             @Nullable String tenantId,
             String status,
@@ -39,18 +37,14 @@ record RequestsApi(Operations operations) {
 
     private record Cancellation(@Nullable String by) {}
 
-    void addTo(Routes routes) {
-        routes.post("/v1/requests", this::submit, Role.SUBMIT);
-        routes.get(
-                "/v1/requests/:id",
-                exchange -> result(exchange, Instant.now().plus(exchange.waitTime())),
-                Role.SUBMIT,
-                Role.REVIEW);
-        routes.get("/v1/requests/:id/story", this::story, Role.REVIEW);
-        routes.post("/v1/requests/:id/cancel", this::cancel, Role.SUBMIT);
-    }
+    void addTo(Routes sending, Routes waiting) {
+sending.post("/v1/requests", this::submit, Role.SUBMIT);
+waiting.get("/v1/requests/:id", this::result, Role.SUBMIT, Role.REVIEW);
+waiting.get("/v1/requests/:id/story", this::story, Role.REVIEW);
+waiting.post("/v1/requests/:id/cancel", this::cancel, Role.SUBMIT);
+}
 
-    private CompletableFuture<Answer> submit(Exchange exchange) {
+private CompletableFuture<Answer> submit(Exchange exchange) {
         Duration wait = exchange.waitTime();
         Admission.Admitted request =
                 operations.admission().admit(exchange.body(), exchange.caller().tenant());
@@ -71,27 +65,30 @@ record RequestsApi(Operations operations) {
     }
 
     /** With a receipt, a request that is stored and not yet accepted is pending and not unknown. */
-    private CompletableFuture<Answer> result(Exchange exchange, Instant until) {
-        String id = exchange.path("id");
-        String tenant = exchange.tenant(exchange.query("tenant_id"));
-        String receipt = exchange.query("receipt");
-        Optional<Execution> latest = operations.latest(tenant, id, receipt);
-        if (latest.isPresent() && latest.get().hasEnded()) {
-            return Answer.ok(requireNonNull(latest.get().result()));
-        }
-        if (Instant.now().isBefore(until) && !exchange.abandoned().isDone()) {
-            return CompletableFuture.completedFuture(exchange).thenComposeAsync(same -> result(same, until), NEXT_LOOK);
-        }
-        if (latest.isEmpty() && receipt == null) {
-            throw notFound();
-        }
-        return latest.map(Execution::result)
-                .map(inReview -> Answer.json(202, inReview))
-                .orElseGet(() -> pending(id, tenant))
-                .now();
-    }
+    private CompletableFuture<Answer> result(Exchange exchange) {
+String tenant = exchange.tenant(exchange.query("tenant_id"));
+return watch(exchange, exchange.waitTime(), Execution::hasEnded).thenApply(latest -> {
+if (latest.isEmpty() && exchange.query("receipt") == null) { throw notFound(); }
+return latest.filter(execution -> execution.result() != null)
+.map(execution -> Answer.json(execution.hasEnded() ? 200 : 202, requireNonNull(execution.result())))
+.orElseGet(() -> pending(exchange.path("id"), tenant));
+}); }
 
-    private CompletableFuture<Answer> story(Exchange exchange) {
+/** The request's latest execution, once that is as wanted or the time is up. */
+private CompletableFuture<Optional<Execution>> watch(Exchange exchange, Duration wait, Predicate<Execution> wanted) {
+Instant until = Instant.now().plus(wait);
+String tenant = exchange.tenant(exchange.query("tenant_id"));
+String id = exchange.path("id");
+String receipt = exchange.query("receipt");
+return lookUntil(operations.latest(tenant, id, receipt), () -> operations.latestSeen(tenant, id, receipt),
+latest -> latest.filter(wanted).isPresent() || !Instant.now().isBefore(until) || exchange.abandoned().isDone());
+}
+
+private <T> CompletableFuture<T> lookUntil(T seen, Supplier<T> look, Predicate<T> enough) {
+return enough.test(seen) ? CompletableFuture.completedFuture(seen) : operations.reading().nextTurn().thenComposeAsync(turn -> lookUntil(look.get(), look, enough), LOOKS);
+}
+
+private CompletableFuture<Answer> story(Exchange exchange) {
         String tenant = exchange.tenant(exchange.query("tenant_id"));
         List<Story> stories = operations.executions(exchange.path("id")).stream()
                 .filter(execution -> Objects.equals(tenant, execution.tenantId()))
@@ -105,9 +102,10 @@ record RequestsApi(Operations operations) {
 
     private CompletableFuture<Answer> cancel(Exchange exchange) {
         String by = exchange.by(exchange.read(Cancellation.class).by());
-        return operations
-                        .cancel(exchange.tenant(exchange.query("tenant_id")), exchange.path("id"), by, PATIENCE)
-                        .isPresent()
+        if (exchange.query("receipt") != null && watch(exchange, Operations.PATIENCE, accepted -> true).join().isEmpty()) {
+throw new ApiError(503, "not_accepted", "The request still waits to be accepted, and cannot be cancelled before that. Try again.");
+}
+return operations.cancel(exchange.tenant(exchange.query("tenant_id")), exchange.path("id"), by, Operations.PATIENCE)
                 ? Answer.ok(Map.of("status", "cancelled"))
                 : Answer.stored();
     }

@@ -1,4 +1,6 @@
 package dev.weir.app.http;
+import io.vertx.core.http.HttpVersion;
+import io.vertx.core.WorkerExecutor;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -36,21 +38,25 @@ final class Routes {
     private final Access access;
     private final int maxBytes;
     private final Semaphore heap;
+private final WorkerExecutor threads;
 
     /** May block. Whatever takes long must be left to the future. */
     interface Endpoint {
         CompletableFuture<Answer> handle(Exchange exchange) throws IOException, InvalidRequest;
     }
 
-    Routes(Router router, Access access, Limits limits) {
-        this.router = router;
-        this.access = access;
-        this.maxBytes = limits.maxBytes();
-        this.heap = new Semaphore(Ints.saturatedCast(
-                Math.max(2L * maxBytes, Headroom.ofThisProcess().httpBytes())));
-    }
+    Routes(Router router, Access access, Limits limits, WorkerExecutor threads) {
+this(router, access, limits.maxBytes(), new Semaphore(Ints.saturatedCast(Math.max(2L * limits.maxBytes(), Headroom.ofThisProcess().httpBytes()))), threads);
+}
 
-    void get(String path, Endpoint endpoint, Role... allowed) {
+private Routes(Router router, Access access, int maxBytes, Semaphore heap, WorkerExecutor threads) {
+this.router = router; this.access = access; this.maxBytes = maxBytes; this.heap = heap; this.threads = threads;
+}
+
+/** For endpoints that must not share their threads with these. */
+Routes on(WorkerExecutor others) { return new Routes(router, access, maxBytes, heap, others); }
+
+void get(String path, Endpoint endpoint, Role... allowed) {
         router.get(path).handler(context -> serve(context, endpoint, Set.of(allowed)));
     }
 
@@ -60,8 +66,8 @@ final class Routes {
 
     private void serve(RoutingContext context, Endpoint endpoint, Set<Role> allowed) {
         HttpServerRequest request = context.request();
-        Token caller;
-        int share;
+        MultiMap parameters = MultiMap.caseInsensitiveMultiMap().addAll(context.pathParams()).addAll(context.queryParams());
+Token caller; int share;
         try {
             caller = access.caller(request, allowed);
             share = reserve(request);
@@ -75,12 +81,11 @@ final class Routes {
                 abandoned.complete(null);
             }
         });
-        MultiMap parameters =
-                MultiMap.caseInsensitiveMultiMap().addAll(context.pathParams()).addAll(context.queryParams());
+        
         Context loop = context.vertx().getOrCreateContext();
         body(request)
                 .timeout(BODY_WITHIN_MS, TimeUnit.MILLISECONDS)
-                .compose(body -> loop.executeBlocking(
+                .compose(body -> threads.executeBlocking(
                         () -> endpoint.handle(new Exchange(caller, parameters, request.headers(), body, abandoned)),
                         false))
                 .andThen(handled -> heap.release(share))
@@ -97,7 +102,8 @@ final class Routes {
         if (stated != null && stated > maxBytes) {
             throw tooLarge();
         }
-        long bytes = stated != null ? stated : request.method().equals(HttpMethod.GET) ? 0 : maxBytes;
+        boolean streamed = request.method().equals(HttpMethod.POST) && (request.version() == HttpVersion.HTTP_2 || request.headers().contains(HttpHeaders.TRANSFER_ENCODING));
+long bytes = stated != null ? stated : streamed ? maxBytes : 0;
         int share = bytes <= SMALL_BYTES ? 0 : (int) bytes;
         if (!heap.tryAcquire(share)) {
             throw new ApiError(503, "busy", "Too many large requests are being read. Try again in a moment.");

@@ -40,7 +40,7 @@ record TriageApi(Operations operations) {
                     // A string is the answer as a model would write it, which for a task of plain text is no JSON.
                     String text = output == null
                             ? null
-                            : output.text().startsWith("\"") ? output.tree().textValue() : output.text();
+                            : output.unquoted();
                     return decide(exchange, RunMessage.Action.APPROVE, approval.by(), text);
                 },
                 Role.REVIEW);
@@ -92,7 +92,7 @@ record TriageApi(Operations operations) {
                         operations.caseOf(
                                 exchange.path("case"), exchange.caller().tenant()),
                         decision,
-                        RequestsApi.PATIENCE)
+                        Operations.PATIENCE)
                 .map(Answer::ok)
                 .orElseGet(Answer::stored);
     }

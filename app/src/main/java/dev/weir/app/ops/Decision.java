@@ -10,10 +10,7 @@ public record Decision(
     private static final int LONGEST_NOTE = 4_000;
 
     public Decision {
-        if (by.isBlank() || by.length() > LONGEST_NAME) {
-            throw new Refused(
-                    Refused.Kind.INVALID, "The name of who decides must have 1 to " + LONGEST_NAME + " characters.");
-        }
+        by = author(by);
         if (action == RunMessage.Action.REJECT && (text == null || text.isBlank())) {
             throw new Refused(Refused.Kind.INVALID, "A rejection needs a reason.");
         }
@@ -26,4 +23,6 @@ public record Decision(
             throw new Refused(Refused.Kind.TOO_LARGE, "A note or a reason may have " + LONGEST_NOTE + " characters.");
         }
     }
+
+static String author(String name) { if (name.isBlank() || name.length() > LONGEST_NAME) { throw new Refused(Refused.Kind.INVALID, "The name of who does this must have 1 to " + LONGEST_NAME + " characters."); } return name; }
 }

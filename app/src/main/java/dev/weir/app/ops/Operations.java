@@ -1,4 +1,5 @@
 package dev.weir.app.ops;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
 import com.google.common.base.Utf8;
@@ -41,37 +42,32 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-
 /**
  * All that a person or a program can do with a pipeline, behind the command line and HTTP alike. It reads from the ledger,
  * and gives commands to the machines that own their subjects. Thread-safe; most methods block.
  */
 public final class Operations implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Operations.class);
+    /** How long a command waits for the instance that applies it. */
+    public static final Duration PATIENCE = Duration.ofSeconds(20);
+
     private static final int PAGE_BYTES = 8 << 20;
 
-    private final Closer closer = new Closer();
     private final Config config;
     private final Connection connection;
-    private final @Nullable Duration staleAfter;
+    private final Reading reading;
     private final Admission admission;
-    private final Supplier<WeirClient> client;
-    private final Supplier<Ledger> ledger;
+    private @Nullable WeirClient client;
 
-    /** {@code staleAfter} is how long a read waits for the ledger before it takes what is there; null to wait however long. */
-    public Operations(Config config, Connection connection, Path dataDir, @Nullable Duration staleAfter) {
+    /** Takes over closing {@code reading}. */
+    public Operations(Config config, Connection connection, Reading reading) {
         this.config = config;
         this.connection = connection;
-        this.staleAfter = staleAfter;
+        this.reading = reading;
         this.admission = new Admission(config);
-        this.client = Suppliers.memoize(() -> kept(new WeirClient(connection.cluster(), connection.records())));
-        this.ledger = Suppliers.memoize(() ->
-                kept(new Ledger(ledgerFile(dataDir), connection.cluster(), connection.admin(), connection.records())));
     }
 
-    /** Keeps the ledger up to date from now on, and not only from its first use. */
-    public void follow() {
-        Ledger unused = ledger.get();
+    public Reading reading() {
+        return reading;
     }
 
     public Admission admission() {
@@ -79,116 +75,119 @@ public final class Operations implements AutoCloseable {
     }
 
     public Submission submit(Admission.Admitted request, Map<String, String> headers, boolean awaited) {
-        return client.get().send(request.tenantId(), request.requestId(), request.json(), headers, awaited);
+        return client().send(request.tenantId(), request.requestId(), request.json(), headers, awaited);
     }
 
     /** The executions of every tenant's request of that id, oldest first; else the execution or the case of that id. */
     public List<Execution> executions(String id) {
-        Executions executions = fresh().executions();
+        Executions executions = reading.fresh(Topic.EVENTS, Topic.CASES).executions();
         List<Execution> ofRequest = executions.of(id);
-        return ofRequest.isEmpty()
-                ? executions.byId(id.replaceFirst("\\.\\d+$", "")).stream().toList()
-                : ofRequest;
+        return ofRequest.isEmpty() ? executions.byId(id.replaceFirst("\\.\\d+$", "")).stream().toList() : ofRequest;
+    }
+
+    /** As {@link #latestSeen}, once the ledger has caught up. Where it cannot, what it has does if that is no less true. */
+    public Optional<Execution> latest(@Nullable String tenant, String requestId, @Nullable String receipt) {
+        try {
+            reading.fresh(Topic.EVENTS, Topic.CASES);
+        } catch (Refused behind) {
+            if (receipt == null && latestSeen(tenant, requestId, null).isEmpty()) {
+                throw behind;
+            }
+        }
+        return latestSeen(tenant, requestId, receipt);
     }
 
     /**
-     * Empty also while the submission of that {@code receipt} has not been accepted. Throws {@link DuplicateIdException} if it met another request's id.
+     * Empty also while the submission of that {@code receipt} has not been accepted. Throws {@link DuplicateIdException} if
+     * it met another request's id.
      */
-    public Optional<Execution> latest(@Nullable String tenant, String requestId, @Nullable String receipt) {
-        Executions executions = fresh().executions();
+    public Optional<Execution> latestSeen(@Nullable String tenant, String requestId, @Nullable String receipt) {
+        Executions executions = reading.asItIs().executions();
         Executions.Receipt fate = receipt == null ? Executions.Receipt.TAKEN : executions.receipt(requestId, receipt);
-        if (fate == Executions.Receipt.CONFLICT) {
-            throw new DuplicateIdException();
-        }
-        return executions.of(requestId).stream()
-                .filter(execution -> fate == Executions.Receipt.TAKEN && Objects.equals(tenant, execution.tenantId()))
-                .reduce((earlier, later) -> later);
+        return switch (fate) {
+            case CONFLICT -> throw new DuplicateIdException();
+            case UNSEEN -> Optional.empty();
+            case TAKEN -> executions.of(requestId).stream().filter(execution -> Objects.equals(tenant, execution.tenantId())).reduce((earlier, later) -> later);
+        };
     }
 
     public Story story(Execution execution) {
-        return new Story(execution, ledger.get().executions().steps(execution.executionId()));
+        return new Story(execution, reading.asItIs().executions().steps(execution.executionId()));
     }
 
-    /** The request need not have reached the ledger, but it must have been accepted. */
-    public Optional<Event> cancel(@Nullable String tenant, String requestId, String by, Duration patience) {
-        return decide(
-                RequestKey.of(tenant, requestId), null, new Decision(RunMessage.Action.CANCEL, by, null), patience);
+    /** Returns false if it is stored and not yet applied, as it is while the request's call runs. */
+    public boolean cancel(@Nullable String tenant, String requestId, String by, Duration patience) {
+        return decide(RequestKey.of(tenant, requestId), null, new Decision(RunMessage.Action.CANCEL, by, null), patience);
     }
 
-    /** Cancels a request whose caller has gone, and waits for nothing. */
-    public void abandon(@Nullable String tenant, String requestId) {
-        var cancel = new RunMessage.Command(
-                UUID.randomUUID().toString(), RunMessage.Action.CANCEL, "its caller, who stopped waiting", null, null);
-        var unused = CompletableFuture.runAsync(() -> {
-            var unusedToo = client.get()
-                    .store(Commands.record(
-                            connection.cluster(), connection.layout(), RequestKey.of(tenant, requestId), cancel));
-        });
+    /** Cancels a request whose caller has gone, and waits for nothing. A cancellation sent sooner could overtake it. */
+    public void abandon(Admission.Admitted request, Submission sent) {
+        String key = RequestKey.of(request.tenantId(), request.requestId());
+        var cancel = new RunMessage.Command(sent.receipt() + "/cancel", RunMessage.Action.CANCEL, "its caller, who stopped waiting", null, null);
+        var unused = sent.accepted().thenCompose(accepted -> store(key, cancel));
     }
 
     /** As of the last read. */
     public Optional<TriageCase> openCase(Execution execution) {
         return Optional.ofNullable(execution.result())
                 .map(result -> result.tree().path("case_id").textValue())
-                .flatMap(ledger.get().cases()::byId)
+                .flatMap(reading.asItIs().cases()::byId)
                 .filter(Cases.Case::isOpen)
                 .map(Cases.Case::record);
     }
 
     public List<Cases.Case> openCases(Cases.Filter filter, String after, int limit) {
-        return (after.isEmpty() ? fresh() : ledger.get()).cases().open(filter, after, limit, PAGE_BYTES);
+        return reading.fresh(Topic.CASES).cases().open(filter, after, limit, PAGE_BYTES);
     }
 
     /** With a {@code tenant}, another's case is as good as none. */
     public Cases.Case caseOf(String caseId, @Nullable String tenant) {
-        return fresh().cases()
-                .byId(caseId)
+        return reading.fresh(Topic.CASES).cases().byId(caseId)
                 .filter(found -> tenant == null || tenant.equals(found.tenantId()))
                 .orElseThrow(() -> new Refused(Refused.Kind.NOT_FOUND, "There is no such case."));
     }
 
-    /** Gives the execution as the decision left it; empty if no instance has answered in time, though the next one will. */
-    public Optional<Execution> decide(Cases.Case open, Decision decision, Duration patience) {
-        if (decision.text() != null
-                && Utf8.encodedLength(decision.text()) > config.limits().maxBytes()) {
-            throw new Refused(
-                    Refused.Kind.TOO_LARGE,
-                    "The output is past the limit of " + config.limits().maxBytes() + " bytes.");
+    /** Gives the execution as the decision left it; empty if the decision is stored and its effect has not been seen in time. */
+    public Optional<Execution> decide(Cases.Case subject, Decision decision, Duration patience) {
+        if (decision.text() != null && decision.text().getBytes(UTF_8).length > config.limits().maxBytes()) {
+            throw new Refused(Refused.Kind.TOO_LARGE, "The output is past the limit of " + config.limits().maxBytes() + " bytes.");
         }
+        if (!subject.isOpen()) {
+            throw new Refused(Refused.Kind.CONFLICT, "The case has been decided already." + decisionOn(subject));
+        }
+        boolean applied;
         try {
-            if (!open.isOpen()) {
-                throw new Refused(Refused.Kind.CONFLICT, "The case has been decided already.");
-            }
-            return decide(open.runKey(), open.caseId(), decision, patience)
-                    .flatMap(applied -> fresh().executions().byId(open.executionId()));
+            applied = decide(subject.runKey(), subject.caseId(), decision, patience);
         } catch (Refused e) {
-            throw new Refused(e.kind(), e.getMessage() + decidedEarlier(open));
+            throw new Refused(e.kind(), e.getMessage() + decisionOn(subject));
         }
+        return applied ? ifFresh().flatMap(ledger -> ledger.executions().byId(subject.executionId())) : Optional.empty();
     }
 
     public List<DeadLetters.Group> deadLetters(Selection selection) {
-        return fresh().deadLetters().groups(selection);
+        return deadLetters().groups(selection);
     }
 
     /** The entries that the DLQ holds now. */
     public Backlog backlog(Selection selection) {
-        return new Backlog(fresh().deadLetters(), selection);
+        return new Backlog(deadLetters(), selection);
     }
 
     /** {@code task} is in place of each entry's own. */
     public Replayer replayer(@Nullable String task, String by) {
         if (task != null && !config.tasks().containsKey(task)) {
-            throw new Refused(
-                    Refused.Kind.UNKNOWN_TASK,
-                    "There is no task " + task + ". There are: "
-                            + String.join(", ", config.tasks().keySet()) + ".");
+            throw new Refused(Refused.Kind.UNKNOWN_TASK, "There is no task " + task + ". There are: " + String.join(", ", config.tasks().keySet()) + ".");
         }
-        return new Replayer(connection, client.get(), config.limits(), task, by);
+        return new Replayer(connection, client(), config.limits(), task, Decision.author(by));
     }
 
-    /** How many entries that replay has been the first to reach. */
-    public long replayedBy(Replayer replayer) {
-        return fresh().deadLetters().replayedBy(replayer.id());
+    /** How far the flow has come with a replay: how many entries it was the first to reach, and how many nobody has. */
+    public record Taken(long first, long left) {}
+
+    public Taken taken(Replayer replayer, Backlog backlog) {
+        DeadLetters index = deadLetters();
+        long left = backlog.left();
+        return new Taken(index.replayedBy(replayer.id()), left);
     }
 
     /** One for each configured model. A circuit that has never moved is closed. */
@@ -201,52 +200,43 @@ public final class Operations implements AutoCloseable {
             });
         }
         return config.models().keySet().stream()
-                .map(model -> latest.getOrDefault(
-                        model, new CircuitStatus(model, CircuitStatus.State.CLOSED, null, null, null)))
+                .map(model -> latest.getOrDefault(model, new CircuitStatus(model, CircuitStatus.State.CLOSED, null, null, null)))
                 .toList();
     }
 
     /** Returns false if no instance has applied it in time. It is stored all the same, and the next one will. */
     public boolean switchCircuit(String model, boolean open, Duration patience) {
         if (!config.models().containsKey(model)) {
-            throw new Refused(
-                    Refused.Kind.NOT_FOUND,
-                    "There is no such model. There are: "
-                            + String.join(", ", config.models().keySet()) + ".");
+            throw new Refused(Refused.Kind.NOT_FOUND, "There is no such model. There are: " + String.join(", ", config.models().keySet()) + ".");
         }
         String id = UUID.randomUUID().toString();
-        return command(model, new GateMessage.Switch(id, open), id, patience).isPresent();
+        return command(model, new GateMessage.Switch(id, open), id, patience);
     }
 
     @Override
     public synchronized void close() {
-        closer.close();
+        try (reading) {
+            if (client != null) {
+                client.close();
+            }
+        }
     }
 
-    private Optional<Event> decide(String key, @Nullable String caseId, Decision decision, Duration patience) {
+    private boolean decide(String key, @Nullable String caseId, Decision decision, Duration patience) {
         String id = UUID.randomUUID().toString();
-        return command(
-                key,
-                new RunMessage.Command(id, decision.action(), decision.by(), caseId, decision.text()),
-                id,
-                patience);
+        return command(key, new RunMessage.Command(id, decision.action(), decision.by(), caseId, decision.text()), id, patience);
     }
 
-    private Optional<Event> command(String key, Message message, String id, Duration patience) {
-        CompletableFuture<Event> answer = client.get().replies().answerTo(key, id);
+    private boolean command(String key, Message message, String id, Duration patience) {
+        CompletableFuture<Event> answer = client().replies().answerTo(key, id);
         try {
-            client.get()
-                    .store(Commands.record(connection.cluster(), connection.layout(), key, message))
-                    .join();
-            Optional<Event> event = answer.thenApply(Optional::of)
-                    .completeOnTimeout(Optional.empty(), patience.toMillis(), TimeUnit.MILLISECONDS)
-                    .join();
+            store(key, message).join();
+            Optional<Event> event = answer.thenApply(Optional::of).completeOnTimeout(Optional.empty(), patience.toMillis(), TimeUnit.MILLISECONDS).join();
             if (event.isPresent() && event.get().type() == Event.Type.COMMAND_REFUSED) {
                 String why = String.valueOf(event.get().detail());
-                throw new Refused(
-                        why.equals(RunMachine.NO_SUCH_REQUEST) ? Refused.Kind.NOT_FOUND : Refused.Kind.CONFLICT, why);
+                throw new Refused(why.equals(RunMachine.NO_SUCH_REQUEST) ? Refused.Kind.NOT_FOUND : Refused.Kind.CONFLICT, why);
             }
-            return event;
+            return event.isPresent();
         } catch (CompletionException e) {
             throw CannotRun.of("Kafka did not take the command", e);
         } finally {
@@ -254,40 +244,35 @@ public final class Operations implements AutoCloseable {
         }
     }
 
-    private String decidedEarlier(Cases.Case subject) {
-        Ledger now = fresh();
-        return now.cases().byId(subject.caseId()).filter(Cases.Case::isOpen).isPresent()
-                ? ""
-                : now.executions().steps(subject.executionId()).stream()
-                        .filter(step -> step.type() == Event.Type.COMMAND_APPLIED
-                                && !step.at().isBefore(subject.openedAt()))
-                        .findFirst()
-                        .map(step -> " The decision was: " + step.detail() + ".")
-                        .orElse("");
+    private CompletableFuture<Void> store(String key, Message command) {
+        return client().store(Commands.record(connection.cluster(), connection.layout(), key, command));
     }
 
-    private Ledger fresh() {
-        CompletableFuture<Void> caughtUp = ledger.get().catchUp();
+    private String decisionOn(Cases.Case subject) {
+        return ifFresh().stream()
+                .flatMap(ledger -> ledger.executions().steps(subject.executionId()).stream())
+                .filter(step -> step.type() == Event.Type.COMMAND_APPLIED && step.at().isAfter(subject.openedAt()))
+                .findFirst()
+                .map(step -> " The decision was: " + step.detail() + ".")
+                .orElse("");
+    }
+
+    private Optional<Ledger> ifFresh() {
         try {
-            (staleAfter == null
-                            ? caughtUp
-                            : caughtUp.completeOnTimeout(null, staleAfter.toMillis(), TimeUnit.MILLISECONDS))
-                    .join();
-        } catch (CompletionException e) {
-            if (staleAfter == null) {
-                throw CannotRun.of("The ledger cannot catch up", e);
-            }
-            LOG.warn("A read takes the ledger as it is: {}", String.valueOf(e.getCause()));
+            return Optional.of(reading.fresh(Topic.EVENTS));
+        } catch (Refused behind) {
+            return Optional.empty();
         }
-        return ledger.get();
     }
 
-    /** A folder may serve several pipelines in turn, and each has a ledger of its own. */
-    private Path ledgerFile(Path dataDir) {
-        return DataDir.shared(dataDir).resolve("ledger-" + connection.pipelineId() + ".db");
+    private DeadLetters deadLetters() {
+        return reading.fresh(Topic.DLQ, Topic.REPLAYS).deadLetters();
     }
 
-    private synchronized <T extends AutoCloseable> T kept(T resource) {
-        return closer.add(resource);
+    private synchronized WeirClient client() {
+        if (client == null) {
+            client = new WeirClient(connection.cluster(), connection.records());
+        }
+        return client;
     }
 }

@@ -9,8 +9,9 @@ public final class Refused extends RuntimeException {
         NOT_FOUND,
         FORBIDDEN,
         /** Something else came first, or what was asked does not pass the checks. */
-        CONFLICT
-    }
+        CONFLICT,
+/** The ledger has not caught up, so its answer might be wrong. */
+BEHIND }
 
     private final Kind kind;
 

@@ -27,20 +27,20 @@ final class Seeker implements AutoCloseable {
 
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-    private final Supplier<Consumer<byte[], byte[]>> consumer;
-    private final Deque<ConsumerRecord<byte[], byte[]>> ahead = new ArrayDeque<>();
-    private @Nullable TopicPartition assigned;
+    private final Cluster cluster;
+
+private final Deque<ConsumerRecord<byte[], byte[]>> ahead = new ArrayDeque<>();
+    private @Nullable Consumer<byte[], byte[]> consumer;
+private @Nullable TopicPartition assigned;
     private long next;
 
     Seeker(Cluster cluster) {
-        this.consumer = Suppliers.memoize(() -> cluster.consumer(
-                Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 5),
-                Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none")));
-    }
+        this.cluster = cluster; }
 
-    Optional<ConsumerRecord<byte[], byte[]>> at(String topic, int number, long offset) {
+Optional<ConsumerRecord<byte[], byte[]>> at(String topic, int number, long offset) {
         var partition = new TopicPartition(topic, number);
-        Consumer<byte[], byte[]> reader = consumer.get();
+        if (consumer == null) { consumer = cluster.consumer(Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 5), Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none")); }
+Consumer<byte[], byte[]> reader = consumer;
         if (!partition.equals(assigned) || offset < next || offset > next + NEAR) {
             if (!Tail.partitions(reader, topic).contains(partition)) {
                 return Optional.empty();
@@ -73,8 +73,7 @@ final class Seeker implements AutoCloseable {
 
     @Override
     public void close() {
-        if (assigned != null) {
-            consumer.get().close(CloseOptions.timeout(Duration.ZERO));
+        if (consumer != null) { consumer.close(CloseOptions.timeout(Duration.ZERO));
         }
     }
 }

@@ -1,4 +1,5 @@
 package dev.weir.app.runtime;
+import dev.weir.client.Topic;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -44,14 +45,14 @@ public final class Connection implements AutoCloseable {
     private final String applicationId;
     private boolean hostsBroker;
 
-    private Connection(Config config, Function<Connection, String> broker) {
+    private Connection(Config config, boolean mayCreate, Function<Connection, String> broker) {
         this.records = Registries.reader(config);
         this.applicationId = config.kafka().applicationId();
         try {
             this.cluster = cluster(config, broker.apply(this));
             this.admin = cluster.admin();
             closer.add(() -> admin.close(Duration.ZERO));
-            this.layout = provideTopics(config.kafka());
+            this.layout = provideTopics(config.kafka(), mayCreate);
         } catch (RuntimeException e) {
             closer.close();
             throw e instanceof KafkaException ? CannotRun.of("Cannot use Kafka", e) : e;
@@ -62,14 +63,13 @@ public final class Connection implements AutoCloseable {
     static Connection owning(Config config, DataDir dataDir, int embeddedPort) {
         String servers = config.kafka().bootstrapServers();
         return new Connection(
-                config, opening -> servers != null ? servers : opening.startBroker(dataDir, embeddedPort));
+                config, true, opening -> servers != null ? servers : opening.startBroker(dataDir, embeddedPort));
     }
 
     /** For a command that works beside a running instance, or starts the folder's broker if there is none. */
     public static Connection visiting(Config config, Path folder) {
         String servers = config.kafka().bootstrapServers();
-        return new Connection(config, opening -> {
-            if (servers != null) {
+        return new Connection(config, false, opening -> { if (servers != null) {
                 return servers;
             }
             if (Files.notExists(folder)) {
@@ -191,8 +191,10 @@ public final class Connection implements AutoCloseable {
         }
     }
 
-    private Layout provideTopics(KafkaSettings kafka) {
-        try {
+    private Layout provideTopics(KafkaSettings kafka, boolean mayCreate) { try {
+if (!mayCreate && !admin.listTopics().names().get().contains(cluster.name(Topic.COMMANDS))) {
+throw new CannotRun("No pipeline has run on the topics " + cluster.topicPrefix() + "* at " + cluster + ". Start one with `weir serve`, or check kafka.topic_prefix.");
+}
             return Layout.provide(cluster, admin, kafka.partitions(), kafka.replicationFactor());
         } catch (ExecutionException e) {
             throw e.getCause() instanceof TimeoutException

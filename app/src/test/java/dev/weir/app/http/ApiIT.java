@@ -223,8 +223,8 @@ class ApiIT {
         assertThat(weir.call("admin", "/v1/dlq/replay", order.formatted(", 'dry_run': true"))
                         .body()
                         .toString())
-                .contains("\"selected\":3,\"replayed\":0");
-        assertThat(weir.call("admin", "/v1/dlq/replay", order.formatted("")).text("/replayed"))
+                .contains("\"selected\":3,\"sent\":0");
+        assertThat(weir.call("admin", "/v1/dlq/replay", order.formatted("")).text("/sent"))
                 .isEqualTo("3");
 
         await().until(() -> weir.call("admin", "/v1/dlq?tenant_id=loop&replayed=true", null)
@@ -237,9 +237,9 @@ class ApiIT {
     @Test
     void aRequestCanBeCancelledAndACircuitSwitched() {
         Reply accepted = submit("acme", "unwanted", "t", "'slow'", "0");
-        await().until(() -> weir.call("acme", "/v1/requests/unwanted", null).status() != 404);
+        
 
-        assertThat(weir.call("acme", "/v1/requests/unwanted/cancel", "").status())
+        assertThat(weir.call("acme", accepted.location().replace("?", "/cancel?"), "").status())
                 .isEqualTo(200);
         assertThat(weir.call("acme", accepted.location(), null).text("/failure_reason"))
                 .isEqualTo("cancelled");

@@ -1,4 +1,5 @@
 package dev.weir.bench.harness;
+import java.util.function.Function;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Requests that were sent together, and what has become of them so far. Thread-safe. */
 public final class Batch {
     /** A request's first result. One that goes to triage ends there, since nobody decides cases here. */
-    public record Answer(Result.Status status, @Nullable String model, Instant at, Duration latency) {}
+    public record Answer(Result.Status status, @Nullable String model, Instant at, Duration latency, Duration sinceAccepted) {}
 
     private final int size;
     private final Instant startedAt = Instant.now();
@@ -32,9 +33,8 @@ public final class Batch {
         sentNanos.put(index, System.nanoTime());
     }
 
-    public void answered(int index, Result.Status status, @Nullable String model) {
-        Duration latency = Duration.ofNanos(System.nanoTime() - requireNonNull(sentNanos.get(index)));
-        answers.putIfAbsent(index, new Answer(status, model, Instant.now(), latency));
+    public void answered(int index, Result.Status status, @Nullable String model, Instant acceptedAt) { Duration latency = Duration.ofNanos(System.nanoTime() - requireNonNull(sentNanos.get(index)));
+        answers.putIfAbsent(index, new Answer(status, model, Instant.now(), latency, Duration.between(acceptedAt, Instant.now())));
     }
 
     void deadLettered() {
@@ -83,9 +83,11 @@ public final class Batch {
     }
 
     /** By nearest rank. A request with no answer counts as infinitely slow. */
-    public double latencyMs(double quantile) {
+    public double latencyMs(double quantile) { return quantileMs(quantile, Answer::latency); }
+
+public double quantileMs(double quantile, Function<Answer, Duration> time) {
         return answers.values().stream()
-                .mapToDouble(answer -> answer.latency().toNanos() / 1e6)
+                .mapToDouble(answer -> time.apply(answer).toNanos() / 1e6)
                 .sorted()
                 .skip((long) Math.ceil(quantile * size) - 1)
                 .findFirst()

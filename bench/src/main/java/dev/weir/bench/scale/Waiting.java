@@ -44,7 +44,9 @@ public final class Waiting {
             });
             Batch timers = trial.testbed().load().stream(Requests.of(EXPIRING), 1_000, Duration.ofSeconds(30))
                     .awaitAnswers();
-            double late = timers.latencyMs(0.99) - DEADLINE.toMillis();
+            // A timer is set when its request is accepted, so the wait in the requests topic is no part of its lateness.
+double late = timers.quantileMs(0.99, Batch.Answer::sinceAccepted) - DEADLINE.toMillis();
+double sinceSent = timers.latencyMs(0.99) - DEADLINE.toMillis();
             double kept = before / Plain.seconds(trial, Plain.REQUESTS, BURST);
 
             trial.play(DOWN, Conduct.INSTANT);
@@ -71,8 +73,7 @@ public final class Waiting {
                         Finding.of(
                                 "timers due at 1,000/s fire within 250 ms at p99",
                                 late <= 250 && expired == timers.size(),
-                                "%.0f ms, topic to topic; %,d expired, none early",
-                                late,
+                                "%.0f ms from due to read, or %.0f ms counted from sending; %,d expired, none early", late, sinceSent,
                                 expired),
                         Finding.of(
                                 "a healthy model keeps four fifths of its throughput",

@@ -1,4 +1,5 @@
 package dev.weir.connectors.executor;
+import java.util.Set;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -29,6 +30,7 @@ final class Webhooks {
     private static final Logger LOG = LoggerFactory.getLogger(Webhooks.class);
     private static final long TIMEOUT_MS = 15_000;
     private static final int CONNECTIONS = 256;
+private static final Set<Integer> ABOUT_THE_BODY = Set.of(400, 409, 413, 422);
 
     private final Config config;
     private final Supplier<HttpClient> plain;
@@ -45,7 +47,7 @@ final class Webhooks {
     Future<Posted> post(Job.Post job) {
         Webhook webhook = config.webhook(job.webhook());
         if (webhook == null) {
-            return Future.succeededFuture(new Posted(job.id(), "it is no longer configured", 0));
+            return Future.succeededFuture(new Posted(job.id(), "it is no longer configured", false, 0));
         }
         return Future.succeededFuture()
                 .compose(start -> request(webhook, job.id().executionId()))
@@ -55,7 +57,7 @@ final class Webhooks {
                         .onFailure(fault -> request.reset()))
                 // A fault's own words may quote the address, which for Slack is the secret.
                 .otherwise(fault ->
-                        new Posted(job.id(), "no answer (" + fault.getClass().getSimpleName() + ")", 0))
+                        new Posted(job.id(), "no answer (" + fault.getClass().getSimpleName() + ")", false, 0))
                 .onSuccess(posted -> {
                     if (posted.error() != null) {
                         LOG.warn("A post to {} failed, and will be made again: {}", job.webhook(), posted.error());
@@ -78,8 +80,8 @@ final class Webhooks {
     private static Posted answer(AttemptId id, HttpClientResponse response) {
         Long seconds = Longs.tryParse(requireNonNullElse(response.getHeader("retry-after"), ""));
         return response.statusCode() / 100 == 2
-                ? new Posted(id, null, 0)
+                ? new Posted(id, null, false, 0)
                 : new Posted(
-                        id, "HTTP " + response.statusCode(), seconds == null ? 0 : TimeUnit.SECONDS.toMillis(seconds));
+                        id, "HTTP " + response.statusCode(), ABOUT_THE_BODY.contains(response.statusCode()), seconds == null ? 0 : TimeUnit.SECONDS.toMillis(seconds));
     }
 }

@@ -40,7 +40,8 @@ final class AvroToJson {
     private static final String JSON_RECORD = "dev.weir.Json";
 
     private final ByteArrayOutputStream json = new ByteArrayOutputStream();
-    private final BinaryDecoder in;
+    private final JsonFactory factory;
+private final BinaryDecoder in;
     private final JsonGenerator out;
     private final int inputBytes;
     private final int maxBytes;
@@ -49,7 +50,8 @@ final class AvroToJson {
         this.inputBytes = framed.length - Frame.BYTES;
         this.in = DecoderFactory.get().binaryDecoder(framed, Frame.BYTES, inputBytes, null);
         this.out = generators.createGenerator(json);
-        this.maxBytes = maxBytes;
+        this.factory = generators;
+this.maxBytes = maxBytes;
     }
 
     static JsonFactory generators(int maxDepth) {
@@ -142,7 +144,7 @@ final class AvroToJson {
 
     private void string(byte[] text, boolean isJson) throws IOException {
         if (isJson) {
-            out.writeRawValue(JsonText.parse(text).text());
+            out.writeRawValue(JsonText.parse(text, factory).text());
         } else {
             out.writeUTF8String(text, 0, text.length);
         }

@@ -39,7 +39,7 @@ public final class Judge {
         }
         return switch (call.purpose()) {
             case DRAFT, CORRECT, REWRITE ->
-                Finding.of(reply.toolCalls().isEmpty() ? words(call, reply) : toolCalls(call, reply));
+                Finding.of(reply.toolCalls().isEmpty() ? words(call.stage(), call.model(), reply.text()) : toolCalls(call, reply));
             case REPAIR -> Finding.of(repaired(requireNonNull(call.basis()), reply.text()));
             case CRITIQUE -> verdict(reply.text());
         };
@@ -50,7 +50,7 @@ public final class Judge {
         if (draft.toolCalls() != null) {
             return draft;
         }
-        Draft checked = text(draft.stage(), draft.model(), draft.text());
+        Draft checked = words(draft.stage(), draft.model(), draft.text());
         return checked.outcome() == Outcome.LOW_CONFIDENCE
                 ? new Draft(
                         draft.stage(),
@@ -89,8 +89,7 @@ public final class Judge {
                         : null);
     }
 
-    private Draft words(Job.ModelCall call, Reply reply) {
-        Draft draft = text(call.stage(), call.model(), reply.text());
+    private Draft words(String stage, String model, String text) { Draft draft = text(stage, model, text);
         return content.needsToolCall()
                 ? draft.rejected(Outcome.INVALID_TOOL_CALL, List.of(Content.CALL_A_TOOL))
                 : draft;

@@ -158,7 +158,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
             beginSweep();
         }
         spare += lease.spare();
-        if (lease.recall() || metQuota()) {
+        if (lease.recall() || metQuota() || turn.now() < Math.max(outlook.shutUntil(), outlook.pausedUntil())) {
             returnSpare();
         }
         List<Long> slots = timely(lease.slots());

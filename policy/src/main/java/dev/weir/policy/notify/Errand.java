@@ -85,9 +85,7 @@ final class Errand implements CourierMessage.Handler<Courier> {
                     if (answer.error() == null) {
                         rows.delete(sent.parcel().id());
                         failures = 0;
-                    } else {
-                        failed(sent, answer.error(), answer.waitMs());
-                    }
+                    } else if (answer.blamesBody()) { failures = 0; putBack(sent.parcel(), answer.error()); } else { failed(sent, answer.error(), answer.waitMs()); }
                 });
         return done();
     }
@@ -139,7 +137,7 @@ final class Errand implements CourierMessage.Handler<Courier> {
         waiting++;
     }
 
-    /** The parcel goes to the back, so that one which the receiver cannot take blocks no other. */
+    
     private void failed(Courier.Out sent, String error, long waitMs) {
         long now = turn.now();
         if (sent.sentAt() >= failedAt) {
@@ -153,8 +151,12 @@ final class Errand implements CourierMessage.Handler<Courier> {
             }
         }
         pausedUntil = Math.max(pausedUntil, now + Math.min(waitMs, LONGEST_RETRY_MS));
-        Courier.Parcel parcel = sent.parcel();
-        if (parcel.tries() >= LEAST_TRIES && now - parcel.since() > GIVE_UP_AFTER_MS) {
+        putBack(sent.parcel(), error); }
+
+/** It goes to the back, so that a parcel which the receiver cannot take blocks no other. */
+private void putBack(Courier.Parcel parcel, String error) {
+long now = turn.now();
+if (parcel.tries() >= LEAST_TRIES && now - parcel.since() > GIVE_UP_AFTER_MS) {
             giveUp(parcel, error);
         } else {
             queue(new Courier.Parcel(

@@ -21,8 +21,8 @@ public sealed interface CourierMessage extends Message {
         }
     }
 
-    /** The answer to a {@link Job.Post}. */
-    record Posted(AttemptId id, @Nullable String error, long waitMs) implements CourierMessage {
+    /** The answer to a {@link Job.Post}. {@code blamesBody} is whether the receiver works, and will not take this one. */
+    record Posted(AttemptId id, @Nullable String error, boolean blamesBody, long waitMs) implements CourierMessage {
         @Override
         public <T> T accept(Handler<T> handler) {
             return handler.posted(this);

@@ -1,4 +1,5 @@
 package dev.weir.policy.protocol;
+import dev.weir.model.Headers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 public record Origin(
         String topic, int partition, long offset, long timestamp, byte @Nullable [] key, List<Header> headers) {
     /** A longer value is none of Weir's. */
-    public static final int MAX_HEADER_BYTES = 512;
+    private static final int MAX_HEADER_BYTES = 512;
+
+private static final List<String> SHAPING = List.of(Headers.SOURCE, Headers.TASK, Headers.IDENTITY, Headers.DEFAULT_ID);
 
     /** The value of one of Weir's own headers. */
     public Optional<String> header(String name) {
@@ -23,7 +26,12 @@ public record Origin(
         return Optional.empty();
     }
 
-    public long envelopeBytes() {
+    /** One of each that shapes how the record is read. */
+public List<Header> weirsOwnHeaders() {
+return headers.isEmpty() ? headers : SHAPING.stream().flatMap(name -> header(name).map(value -> new Header(name, value.getBytes(UTF_8))).stream()).toList();
+}
+
+public long envelopeBytes() {
         long bytes = key == null ? 0 : key.length;
         for (Header header : headers) {
             bytes += header.name().length() + header.value().length + Integer.BYTES;

@@ -118,10 +118,9 @@ public final class Intake {
             Origin origin, byte @Nullable [] bytes, Fields fields, Reading reading, boolean unvetted, long now) {
         Origin traced = forResults(origin);
         Origin kept = traced.envelopeBytes() <= MAX_ENVELOPE_BYTES ? traced : origin.with(null, List.of());
-        // An oversized request still reaches the DLQ whole while there is room, so that a replay can succeed.
-        boolean carried = bytes != null && bytes.length <= 2L * config.limits().maxBytes();
-        var payload = new Payload(carried ? bytes : null, fields.json("metadata"), null, List.of());
-        Terms terms = reading.terms();
+        var payload = new Payload(carried(bytes), fields.json("metadata"), null, List.of());
+
+Terms terms = reading.terms();
         return new Admitted(
                 RequestKey.of(terms.tenantId(), origin.header(Headers.IDENTITY).orElse(terms.requestId())),
                 new Submit(
@@ -135,7 +134,10 @@ public final class Intake {
                         null));
     }
 
-    private Reading read(byte @Nullable [] bytes, Fields fields, Given given, boolean envelopeFits) {
+    /** An oversized request still reaches the DLQ whole while there is room, so that a replay can succeed. */
+byte @Nullable [] carried(byte @Nullable [] bytes) { return bytes != null && bytes.length <= 2L * config.limits().maxBytes() ? bytes : null; }
+
+private Reading read(byte @Nullable [] bytes, Fields fields, Given given, boolean envelopeFits) {
         InvalidRequest fault;
         try {
             parse(bytes, fields);

@@ -1,4 +1,5 @@
 package dev.weir.policy.request;
+import com.fasterxml.jackson.core.JsonFactory;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -27,13 +28,13 @@ import org.jspecify.annotations.Nullable;
 /** Makes a request of one record of a source. */
 final class Mapping {
     private final Source source;
-    private final Limits limits;
+    private final JsonFactory parsers;
     private final Map<String, JsonNode> variables = new HashMap<>();
     private final Map<String, Object> request = new LinkedHashMap<>();
 
-    Mapping(Source source, Limits limits) {
+    Mapping(Source source, JsonFactory parsers) {
         this.source = source;
-        this.limits = limits;
+        this.parsers = parsers;
         request.put("task_type", source.task());
     }
 
@@ -114,11 +115,11 @@ final class Mapping {
             return new Value.Text(text);
         }
         try {
-            return new Value.Other(JsonText.parse(bytes));
+            return new Value.Other(JsonText.parse(bytes, parsers));
         } catch (StreamConstraintsException e) {
             throw new InvalidRequest(
                     FailureReason.TOO_LARGE,
-                    "The record's " + part + " is nested more than " + limits.maxDepth()
+                    "The record's " + part + " is nested more than " + parsers.streamReadConstraints().getMaxNestingDepth()
                             + " deep, or holds too long a number.");
         } catch (IOException e) {
             if (format == Source.Format.JSON) {

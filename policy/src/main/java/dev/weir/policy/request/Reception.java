@@ -1,4 +1,6 @@
 package dev.weir.policy.request;
+import com.fasterxml.jackson.core.JsonFactory;
+import dev.weir.model.Json;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -30,12 +32,13 @@ import org.jspecify.annotations.Nullable;
 /** Takes a record in any form that Weir reads, JSON, Avro or a source's own, to the machine that must see it next. */
 public final class Reception {
     /** A record's key and headers, which a replay needs too. */
-    private static final int MAX_ENVELOPE_BYTES = 64 << 10;
+    private static final int MAX_MAPPED_ENVELOPE_BYTES = 64 << 10;
 
     private static final int MOST_READERS = 200;
 
     private final Config config;
     private final Intake intake;
+private final JsonFactory parsers;
     private final LoadingCache<WriterSchema, WriterSchema.FrameReader> readers;
 
     /** A message and the key of its machine. A {@link SchemaMessage} is for that machine on any partition. */
@@ -44,10 +47,10 @@ public final class Reception {
     public Reception(Config config) {
         this.config = config;
         this.intake = new Intake(config);
+this.parsers = Json.factory(config.limits().maxDepth());
         this.readers = CacheBuilder.newBuilder()
                 .maximumSize(MOST_READERS)
-                .build(CacheLoader.from(schema -> schema.reader(
-                        config.limits().maxBytes(), config.limits().maxDepth())));
+                .build(CacheLoader.from(this::readerOf));
     }
 
     /** Empty for a record that its source leaves out. It never throws for what a record holds. */
@@ -59,7 +62,7 @@ public final class Reception {
             return Optional.of(routed(intake.admitInHaste(origin, value, now), arrival, null));
         }
         Source source = sourceName.map(config.sources()::get).orElse(null);
-        Mapping mapping = source == null ? null : new Mapping(source, config.limits());
+        Mapping mapping = source == null ? null : new Mapping(source, parsers);
         try {
             if (sourceName.isPresent() && source == null) {
                 throw new InvalidRequest("The source " + sourceName.get() + " is no longer configured.");
@@ -90,11 +93,11 @@ public final class Reception {
             Arrival arrival, byte[] value, @Nullable Source source, @Nullable Mapping mapping, long now)
             throws InvalidRequest {
         Origin origin = arrival.origin();
-        if (value.length > config.limits().maxBytes() || origin.envelopeBytes() > MAX_ENVELOPE_BYTES) {
+        if (value.length > config.limits().maxBytes() || origin.envelopeBytes() > MAX_MAPPED_ENVELOPE_BYTES) {
             throw new InvalidRequest(
                     FailureReason.TOO_LARGE,
                     "The record is past the limit of " + config.limits().maxBytes()
-                            + " bytes, or its key and headers past " + MAX_ENVELOPE_BYTES + ".");
+                            + " bytes, or its key and headers past " + MAX_MAPPED_ENVELOPE_BYTES + ".");
         }
         byte[] key = source != null && source.reads(Source.KEY) ? origin.key() : null;
         Optional<String> unknown = Stream.of(value, key)
@@ -124,15 +127,19 @@ public final class Reception {
         try {
             return readers.getUnchecked(requireNonNull(arrival.schemas().get(schemaId(bytes))))
                     .json(bytes);
-        } catch (IllegalArgumentException | UncheckedExecutionException e) {
-            Throwable cause = e instanceof UncheckedExecutionException ? requireNonNull(e.getCause()) : e;
-            throw new InvalidRequest(
-                    cause instanceof TooLarge ? FailureReason.TOO_LARGE : FailureReason.INVALID_REQUEST,
-                    "The record, of schema " + schemaId(bytes) + ", cannot be read: " + cause.getMessage() + ".");
-        }
-    }
+        } catch (IllegalArgumentException e) {
+throw new InvalidRequest(e instanceof TooLarge ? FailureReason.TOO_LARGE : FailureReason.INVALID_REQUEST, "The record, of schema " + schemaId(bytes) + ", cannot be read: " + e.getMessage() + ".");
+} }
 
-    private Routed refused(Arrival arrival, byte @Nullable [] partial, InvalidRequest why, long now) {
+/** A schema that cannot be used gets a reader too, so that it is not parsed again for each of its records. */
+private WriterSchema.FrameReader readerOf(WriterSchema schema) {
+try { return schema.reader(config.limits().maxBytes(), config.limits().maxDepth());
+} catch (RuntimeException | StackOverflowError e) {
+String cause = requireNonNullElse(e.getMessage(), "its schema is nested too deep");
+return framed -> { throw new IllegalArgumentException(cause); };
+} }
+
+private Routed refused(Arrival arrival, byte @Nullable [] partial, InvalidRequest why, long now) {
         return routed(
                 intake.refuse(arrival.origin(), partial, why, now),
                 arrival,
@@ -142,22 +149,14 @@ public final class Reception {
     /** {@code raw} is the record's value if that is not the request itself. */
     private Routed routed(Intake.Admitted admitted, Arrival arrival, byte @Nullable [] raw) {
         Origin origin = arrival.origin();
-        boolean mapped = origin.header(Headers.SOURCE).isPresent();
-        boolean whole = origin.envelopeBytes() <= MAX_ENVELOPE_BYTES;
-        List<Header> forReplay = origin.headers().stream()
-                .filter(header -> whole
-                        || (header.name().equals(Headers.SOURCE)
-                                && origin.header(Headers.SOURCE).isPresent()
-                                && header.value().length <= Origin.MAX_HEADER_BYTES))
-                .filter(header -> mapped
-                        || (header.name().startsWith(Headers.PREFIX)
-                                && !header.name().equals(Headers.RECEIPT)))
-                .toList();
-        Submit submit = admitted.submit();
+        boolean mapsHeaders = origin.header(Headers.SOURCE).isPresent() && origin.envelopeBytes() <= MAX_MAPPED_ENVELOPE_BYTES;
+List<Header> forReplay = mapsHeaders ? origin.headers() : origin.weirsOwnHeaders();
+
+Submit submit = admitted.submit();
         Payload read = submit.payload();
         // A refused record is kept only as it came, so that the two forms together are never too large.
         byte[] request = raw != null && submit.refusal() != null ? null : read.bytes();
-        byte[] original = raw != null && raw.length <= 2L * config.limits().maxBytes() ? raw : null;
+        byte[] original = intake.carried(raw);
         return new Routed(
                 admitted.key(),
                 submit.with(new Payload(request, read.metadata(), original, forReplay), arrival.replayOf()));

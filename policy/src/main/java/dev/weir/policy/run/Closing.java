@@ -43,7 +43,7 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
         JsonText value = degrade.output();
         String raw = value == null
                 ? null
-                : value.text().startsWith("\"") ? value.tree().textValue() : value.text();
+                : value.unquoted();
         return finish(new Ending(
                 Status.DEGRADED,
                 reason,

@@ -73,27 +73,21 @@ record Publisher(Config config, Turn turn, Execution execution) {
 
     /** {@code bare} is the result without its metadata. */
     void deadLettered(Result whole, Result bare, Payload payload) {
-        firstThatFits(
-                List.of(
-                        new DeadLetter(whole, original(payload, payload.asItCame())),
-                        new DeadLetter(bare, original(payload, payload.asItCame())),
-                        new DeadLetter(bare, original(payload, null))),
-                form -> turn.publish(Outlet.DLQ, key(), execution.origin().headers(), form));
-    }
-
-    private DeadLetter.Original original(Payload payload, byte @Nullable [] value) {
         Origin origin = execution.origin();
-        Set<String> named = payload.headers().stream().map(Header::name).collect(Collectors.toSet());
-        List<DeadLetter.Header> headers = Stream.concat(
-                        payload.headers().stream(),
-                        origin.headers().stream().filter(trace -> !named.contains(trace.name())))
-                .map(header -> new DeadLetter.Header(header.name(), header.value()))
-                .toList();
-        return new DeadLetter.Original(
-                origin.topic(), origin.partition(), origin.offset(), origin.timestamp(), origin.key(), value, headers);
-    }
+Set<String> named = payload.headers().stream().map(Header::name).collect(Collectors.toSet());
+List<Header> headers = Stream.concat(payload.headers().stream(), origin.headers().stream().filter(trace -> !named.contains(trace.name()))).toList();
+firstThatFits(
+List.of(new DeadLetter(whole, original(payload.asItCame(), headers)), new DeadLetter(bare, original(payload.asItCame(), headers)), new DeadLetter(bare, original(null, headers)),
+new DeadLetter(bare, original(null, origin.with(null, headers).weirsOwnHeaders()))),
+form -> turn.publish(Outlet.DLQ, key(), origin.headers(), form));
+}
 
-    private <T> T firstThatFits(List<T> forms, Predicate<T> published) {
+private DeadLetter.Original original(byte @Nullable [] value, List<Header> headers) {
+Origin origin = execution.origin();
+return new DeadLetter.Original(origin.topic(), origin.partition(), origin.offset(), origin.timestamp(), origin.key(), value, headers.stream().map(header -> new DeadLetter.Header(header.name(), header.value())).toList());
+}
+
+private <T> T firstThatFits(List<T> forms, Predicate<T> published) {
         for (T form : forms) {
             if (published.test(form)) {
                 return form;

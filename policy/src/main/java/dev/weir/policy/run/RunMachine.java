@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The machine of one request id. It starts an execution, knows a repeat, and hands each message to its phase. */
 public final class RunMachine implements Machine<RunState, RunMessage> {
-    public static final String NO_SUCH_REQUEST = "There is no such request.";
+    public static final String NO_SUCH_REQUEST = "There is no such request, or it has not been accepted yet.";
 
     private final Config config;
 

@@ -77,19 +77,16 @@ class NotifyTest {
     }
 
     @Test
-    void aBodyThatTheReceiverRefusesHoldsUpNoOtherAndIsGivenUpInTheOpen() {
-        receive(post -> body(post).get("request_id").asText().equals("r0") ? "HTTP 400" : "");
-        submit(300);
-        rig.advance(Duration.ofMinutes(1));
-        assertThat(delivered).hasSize(299);
+    void bodiesThatTheReceiverRefusesHoldUpNoOtherAndAreGivenUpInTheOpen() {
+        receive(post -> body(post).get("request_id").asText().startsWith("r") ? "HTTP 400" : ""); submit(300);
+rig.advance(Duration.ofSeconds(30)).submit("{'request_id': 'good', 'input': 'hi'}");
+        rig.advance(Duration.ofSeconds(2)); assertThat(delivered).hasSize(1);
 
         rig.advance(Duration.ofDays(4));
 
         assertThat(rig.events)
                 .filteredOn(event -> event.type() == Event.Type.UNDELIVERED)
-                .singleElement()
-                .extracting(Event::detail)
-                .isEqualTo("tasks.t.on_result: HTTP 400");
+                .hasSize(300).extracting(Event::detail).containsOnly("tasks.t.on_result: HTTP 400");
         assertThat(rig.stored('r', 'h')).isZero();
     }
 

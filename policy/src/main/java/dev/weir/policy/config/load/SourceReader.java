@@ -14,7 +14,7 @@ import java.util.Optional;
 record SourceReader(Catalog<Task> tasks, String prefix) {
     private static final String NAME = ConfigLoader.KAFKA_NAME + "{1,200}";
     private static final List<String> WEIRS_TOPICS =
-            List.of("requests", "accepted", "attempts", "classified", "retry", "fallback", "gate", "cache", "commands");
+            List.of("requests", "triage", "dlq", "events", "circuits", "cases", "replays", "accepted", "attempts", "classified", "retry", "fallback", "gate", "cache", "commands");
 
     Map<String, Source> read(Setting list) {
         Map<String, Source> sources = new LinkedHashMap<>();
@@ -31,7 +31,7 @@ record SourceReader(Catalog<Task> tasks, String prefix) {
         Setting named = source.require("topic", "Name the topic to read");
         Optional<String> topic = named.matching(NAME, ConfigLoader.KAFKA_NAME_IS)
                 .flatMap(name -> WEIRS_TOPICS.stream().map(prefix::concat).anyMatch(name::equals)
-                        ? named.reject("is one that Weir reads already. Name a topic of your own")
+                        ? named.reject("is one of Weir's. Name a topic of your own")
                         : Optional.of(name));
         Optional<String> name = source.get("name").matching(NAME, ConfigLoader.KAFKA_NAME_IS);
         Optional<String> task = tasks.names().size() == 1 && !source.get("task").isPresent()
@@ -42,7 +42,8 @@ record SourceReader(Catalog<Task> tasks, String prefix) {
         Source.Format format = source.get("format").choice(Source.Format.class).orElse(Source.Format.AUTO);
         Optional<Expression> when =
                 source.get("when").parsed(text -> Expression.compile(text, Source.KEY, Source.VALUE, Source.HEADERS));
-        Map<String, Expression> fields = new LinkedHashMap<>();
+        if (topic.equals(Optional.of(prefix + "results")) && !source.get("when").isPresent()) { named.reject("is where this source's own results go. Add a condition that leaves them out, such as when: value.task_type == 'first'"); }
+Map<String, Expression> fields = new LinkedHashMap<>();
         for (String field : RequestFields.ALL) {
             if (!field.equals("task_type")) {
                 source.get(field)
