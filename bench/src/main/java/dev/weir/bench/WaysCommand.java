@@ -1,20 +1,22 @@
 package dev.weir.bench;
-import dev.weir.bench.ways.Way;
-import picocli.CommandLine.Mixin;
-import java.util.List;
-import java.util.LinkedHashMap;
-import picocli.CommandLine.Option;
-import java.io.IOException;
-import java.util.Map;
-import java.util.ArrayList;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
-import dev.weir.bench.harness.Table;
-import java.util.concurrent.Callable;
-import java.util.Locale;
-import dev.weir.bench.ways.Stage;
 
-@Command(name = "ways", description = "Time each way in and out on one instance, with 2 KB prompts and an instant provider.")
+import dev.weir.bench.harness.Table;
+import dev.weir.bench.ways.Stage;
+import dev.weir.bench.ways.Way;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "ways",
+        description = "Time each way in and out on one instance, with 2 KB prompts and an instant provider.")
 final class WaysCommand implements Callable<Integer> {
     @Mixin
     JarOption jar = new JarOption();
@@ -35,12 +37,14 @@ final class WaysCommand implements Callable<Integer> {
                     way.time(stage, count).forEach((step, time) -> {
                         String seconds = String.format(Locale.ROOT, "%.2f s", time.toMillis() / 1e3);
                         System.err.println(step + ", " + count + ": " + seconds);
-                        rows.computeIfAbsent(step, first -> new ArrayList<>(List.of(step))).add(seconds);
+                        rows.computeIfAbsent(step, first -> new ArrayList<>(List.of(step)))
+                                .add(seconds);
                     });
                 }
             }
         }
-        System.out.println(Table.of(List.of("Way", "10", String.format(Locale.ROOT, "%,d", many)), List.copyOf(rows.values())));
+        System.out.println(
+                Table.of(List.of("Way", "10", String.format(Locale.ROOT, "%,d", many)), List.copyOf(rows.values())));
         return 0;
     }
 }

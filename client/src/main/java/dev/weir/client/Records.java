@@ -1,4 +1,5 @@
 package dev.weir.client;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.model.Json;
@@ -8,6 +9,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
+
 /** Reads the records of Weir's public topics, whether they are JSON or Avro. Thread-safe. */
 public final class Records {
     /** For a pipeline that writes JSON. */
@@ -60,7 +62,8 @@ public final class Records {
         for (int tries = 1; ; tries++) {
             try {
                 return registry.schema(id)
-                        .orElseThrow(() -> new NoSchemaException("The schema registry at " + registry + " has no schema " + id + "."))
+                        .orElseThrow(() -> new NoSchemaException(
+                                "The schema registry at " + registry + " has no schema " + id + "."))
                         .reader(Integer.MAX_VALUE, 2 * Json.DEEPEST);
             } catch (SchemaRegistry.Failure e) {
                 if (e.refused() || tries == TRIES) {

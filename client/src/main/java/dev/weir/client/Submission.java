@@ -11,4 +11,8 @@ import java.util.concurrent.CompletableFuture;
  * @param accepted completes when the flow has it
  * @param result completes with its first result. Both are cancelled from the start if nobody is to wait for them
  */
-public record Submission(String receipt, CompletableFuture<Void> stored, CompletableFuture<?> accepted, CompletableFuture<Result> result) {}
+public record Submission(
+        String receipt,
+        CompletableFuture<Void> stored,
+        CompletableFuture<?> accepted,
+        CompletableFuture<Result> result) {}

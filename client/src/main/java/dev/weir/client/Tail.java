@@ -1,5 +1,4 @@
 package dev.weir.client;
-import org.apache.kafka.common.KafkaException;
 
 import java.time.Duration;
 import java.util.List;
@@ -10,6 +9,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
 /** Reads every partition of one topic, outside any group. */
@@ -24,8 +24,12 @@ public final class Tail implements AutoCloseable {
                 Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100),
                 Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest"));
         this.partitions = partitions(consumer, topic);
-        if (partitions.isEmpty()) { close(); throw new KafkaException("There is no topic " + topic + ". Start Weir once, or check the topic prefix."); }
-consumer.assign(partitions); }
+        if (partitions.isEmpty()) {
+            close();
+            throw new KafkaException("There is no topic " + topic + ". Start Weir once, or check the topic prefix.");
+        }
+        consumer.assign(partitions);
+    }
 
     public static Tail fromStart(Cluster cluster, Topic topic) {
         return fromStart(cluster, cluster.name(topic));

@@ -1,9 +1,8 @@
 package dev.weir.client;
-import org.apache.kafka.clients.producer.ProducerConfig;
-import dev.weir.model.Event;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.model.Event;
 import dev.weir.model.Headers;
 import dev.weir.model.Request;
 import dev.weir.model.RequestKey;
@@ -15,6 +14,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ForkJoinPool;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +29,10 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class WeirClient implements AutoCloseable {
-    private static final CancellationException NOT_AWAITED = new CancellationException("Nobody waits for this request.");
+    private static final CancellationException NOT_AWAITED =
+            new CancellationException("Nobody waits for this request.");
 
-private final Cluster cluster;
+    private final Cluster cluster;
     private final Records records;
     private final Producer<byte[], byte[]> producer;
 
@@ -70,15 +71,15 @@ private final Cluster cluster;
             @Nullable String tenantId, String requestId, byte[] json, Map<String, String> headers, boolean awaited) {
         String receipt = UUID.randomUUID().toString();
         String key = RequestKey.of(tenantId, requestId);
-CompletableFuture<Event> accepted = awaited ? replies().answerTo(key, receipt) : cancelled();
-CompletableFuture<Result> result = awaited ? replies().resultOf(key, receipt) : cancelled();
+        CompletableFuture<Event> accepted = awaited ? replies().answerTo(key, receipt) : cancelled();
+        CompletableFuture<Result> result = awaited ? replies().resultOf(key, receipt) : cancelled();
         var record = new ProducerRecord<>(cluster.name(Topic.REQUESTS), requestId.getBytes(UTF_8), json);
         headers.forEach((name, value) -> record.headers().add(name, value.getBytes(UTF_8)));
         record.headers().add(Headers.RECEIPT, receipt.getBytes(UTF_8));
         CompletableFuture<Void> stored = store(record);
         var unused = stored.exceptionally(fault -> {
             accepted.completeExceptionally(fault);
-result.completeExceptionally(fault);
+            result.completeExceptionally(fault);
             return null;
         });
         return new Submission(receipt, stored, accepted, result);
@@ -128,5 +129,7 @@ result.completeExceptionally(fault);
         }
     }
 
-private static <T> CompletableFuture<T> cancelled() { return CompletableFuture.failedFuture(NOT_AWAITED); }
+    private static <T> CompletableFuture<T> cancelled() {
+        return CompletableFuture.failedFuture(NOT_AWAITED);
+    }
 }

@@ -28,11 +28,11 @@ final class Changes {
             ON CONFLICT (execution_id) DO UPDATE SET task_type = excluded.task_type, receipt = COALESCE(executions.receipt, excluded.receipt), status = COALESCE(excluded.status, executions.status),
               calling = excluded.calling, result = COALESCE(excluded.result, executions.result), updated_at = excluded.updated_at""";
     /** An open case may be older than every event that the topic still has. */
-private static final String IN_REVIEW = """
+    private static final String IN_REVIEW = """
             INSERT INTO executions (execution_id, run_key, request_id, tenant_id, task_type, replay_of, accepted_at, status, result, updated_at)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""";
 
-private static final String ATTEMPT =
+    private static final String ATTEMPT =
             "INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
     private static final String STEP = "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
     private static final String CASE =
@@ -155,8 +155,22 @@ private static final String ATTEMPT =
         byte[] json = records.json(record.value());
         Result result = Json.read(json, Result.class);
         String runKey = new String(record.headers().lastHeader(Headers.RUN).value(), UTF_8);
-add(IN_REVIEW, result.executionId(), runKey, result.requestId(), result.tenantId(), result.taskType(), result.replayOf(), record.timestamp() - result.latencyMs(), result.status(), text(result), record.timestamp());
-add(CASE, caseId, runKey,
+        add(
+                IN_REVIEW,
+                result.executionId(),
+                runKey,
+                result.requestId(),
+                result.tenantId(),
+                result.taskType(),
+                result.replayOf(),
+                record.timestamp() - result.latencyMs(),
+                result.status(),
+                text(result),
+                record.timestamp());
+        add(
+                CASE,
+                caseId,
+                runKey,
                 result.requestId(),
                 result.tenantId(),
                 result.taskType(),

@@ -1,9 +1,9 @@
 package dev.weir.ledger;
-import dev.weir.client.Topic;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.client.Cluster;
+import dev.weir.client.Topic;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -165,7 +165,8 @@ final class Follower implements AutoCloseable {
         return ends.entrySet().stream().allMatch(end -> positions.getOrDefault(end.getKey(), -1L) >= end.getValue());
     }
 
-    private CompletableFuture<Map<String, TopicDescription>> describe(Collection<Topic> topics) { return admin.describeTopics(topics.stream().map(cluster::name).toList())
+    private CompletableFuture<Map<String, TopicDescription>> describe(Collection<Topic> topics) {
+        return admin.describeTopics(topics.stream().map(cluster::name).toList())
                 .allTopicNames()
                 .toCompletionStage()
                 .toCompletableFuture();

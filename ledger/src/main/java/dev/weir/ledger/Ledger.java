@@ -1,11 +1,11 @@
 package dev.weir.ledger;
-import dev.weir.client.Topic;
-import java.util.Set;
 
 import dev.weir.client.Cluster;
 import dev.weir.client.Records;
+import dev.weir.client.Topic;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.admin.Admin;
 
@@ -29,7 +29,8 @@ public final class Ledger implements AutoCloseable {
     }
 
     /** Completes when the ledger has all that those topics hold now. */
-    public CompletableFuture<Void> catchUp(Set<Topic> topics) { return follower.catchUp(topics);
+    public CompletableFuture<Void> catchUp(Set<Topic> topics) {
+        return follower.catchUp(topics);
     }
 
     public Executions executions() {

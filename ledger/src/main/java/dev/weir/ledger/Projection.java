@@ -58,7 +58,7 @@ final class Projection {
     /** {@code reached} are the offsets after the batch. Gives the offsets that are stored now. */
     Map<TopicPartition, Long> apply(List<ConsumerRecord<byte[], byte[]>> batch, Map<TopicPartition, Long> reached) {
         batch.forEach(record -> records.prepareFor(record.value()));
-Map<TopicPartition, Long> stored = new HashMap<>();
+        Map<TopicPartition, Long> stored = new HashMap<>();
         database.inTransaction(() -> {
             stored.putAll(positions());
             var changes = new Changes(records);

@@ -1,8 +1,8 @@
 package dev.weir.model;
-import com.fasterxml.jackson.core.JsonFactory;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
@@ -24,7 +24,8 @@ public record JsonText(String text) {
     }
 
     /** Reads text that must be exactly one JSON value. */
-    public static JsonText parse(byte[] json, JsonFactory parsers) throws IOException { try (JsonParser in = parsers.createParser(json)) {
+    public static JsonText parse(byte[] json, JsonFactory parsers) throws IOException {
+        try (JsonParser in = parsers.createParser(json)) {
             if (in.nextToken() == null) {
                 throw new JsonParseException(in, "it is empty");
             }
@@ -55,9 +56,11 @@ public record JsonText(String text) {
     }
 
     /** A string as it reads, and any other value as JSON. */
-public String unquoted() { return text.startsWith("\"") ? tree().textValue() : text; }
+    public String unquoted() {
+        return text.startsWith("\"") ? tree().textValue() : text;
+    }
 
-/** Parses the text into a new tree. */
+    /** Parses the text into a new tree. */
     public JsonNode tree() {
         try {
             return Json.MAPPER.readTree(text);

@@ -1,9 +1,8 @@
 package dev.weir.topology;
-import com.google.common.primitives.Longs;
-import org.apache.kafka.streams.processor.TimestampExtractor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Longs;
 import dev.weir.client.Layout;
 import dev.weir.model.Headers;
 import dev.weir.policy.machine.Header;
@@ -13,6 +12,7 @@ import dev.weir.policy.protocol.Origin;
 import dev.weir.policy.request.Reception;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.kafka.streams.processor.TimestampExtractor;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +20,12 @@ import org.jspecify.annotations.Nullable;
 /** Hands each record to the flow on the partition that must see it, through a topic unless it is there already. */
 final class IntakeProcessor extends PacedProcessor<byte[], byte[], String, Message> {
     /** Added to a request's timestamp, since a task takes its oldest input first and running work must go before. */
-private static final long LAST_IN_LINE = 1L << 62;
+    private static final long LAST_IN_LINE = 1L << 62;
 
-static final TimestampExtractor AFTER_ALL_ELSE = (record, partitionTime) -> LAST_IN_LINE + Longs.constrainToRange(record.timestamp(), 0, LAST_IN_LINE - 1);
+    static final TimestampExtractor AFTER_ALL_ELSE =
+            (record, partitionTime) -> LAST_IN_LINE + Longs.constrainToRange(record.timestamp(), 0, LAST_IN_LINE - 1);
 
-private final Reception reception;
+    private final Reception reception;
     private final Layout layout;
     private final @Nullable String source;
 

@@ -1,5 +1,4 @@
 package dev.weir.topology;
-import java.util.Map;
 
 import com.google.common.collect.Maps;
 import dev.weir.client.Cluster;
@@ -10,6 +9,7 @@ import dev.weir.policy.config.Source;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -62,8 +62,10 @@ public final class Sources implements AutoCloseable {
      */
     public static void pinStart(Admin admin, String group, List<TopicPartition> partitions)
             throws ExecutionException, InterruptedException {
-        Map<TopicPartition, OffsetAndMetadata> stored = admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata().get();
-if (partitions.stream().map(stored::get).anyMatch(Objects::nonNull)) {
+        Map<TopicPartition, OffsetAndMetadata> stored = admin.listConsumerGroupOffsets(group)
+                .partitionsToOffsetAndMetadata()
+                .get();
+        if (partitions.stream().map(stored::get).anyMatch(Objects::nonNull)) {
             return;
         }
         var ends = admin.listOffsets(

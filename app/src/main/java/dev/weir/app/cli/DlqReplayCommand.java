@@ -118,14 +118,25 @@ final class DlqReplayCommand extends PipelineAction {
     /** Only the flow knows which entries another replay reached first, so this waits for its word while that keeps coming. */
     private void report(Visit visit, Replayer replayer, Backlog backlog, long sent) {
         Operations.Taken taken = visit.operations().taken(replayer, backlog);
-for (Stopwatch still = Stopwatch.createStarted(); taken.left() > skipped && still.elapsed().compareTo(visit.patience()) < 0; ) {
-Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(200));
-Operations.Taken before = taken;
-taken = visit.operations().taken(replayer, backlog);
-if (!taken.equals(before)) { still.reset().start(); }
-}
-long others = backlog.size() - skipped - taken.first();
-if (taken.left() > skipped) { say("%,d replays are stored. No instance has taken the last %,d; they are worked when one runs.", sent, taken.left() - skipped);
-} else { say("Replayed %,d entries.%s", taken.first(), others == 0 ? "" : String.format(Locale.ROOT, " Another replay reached %,d first.", others)); }
-}
+        for (Stopwatch still = Stopwatch.createStarted();
+                taken.left() > skipped && still.elapsed().compareTo(visit.patience()) < 0; ) {
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(200));
+            Operations.Taken before = taken;
+            taken = visit.operations().taken(replayer, backlog);
+            if (!taken.equals(before)) {
+                still.reset().start();
+            }
+        }
+        long others = backlog.size() - skipped - taken.first();
+        if (taken.left() > skipped) {
+            say(
+                    "%,d replays are stored. No instance has taken the last %,d; they are worked when one runs.",
+                    sent, taken.left() - skipped);
+        } else {
+            say(
+                    "Replayed %,d entries.%s",
+                    taken.first(),
+                    others == 0 ? "" : String.format(Locale.ROOT, " Another replay reached %,d first.", others));
+        }
+    }
 }

@@ -1,9 +1,9 @@
 package dev.weir.app.cli;
-import dev.weir.policy.config.Config;
 
 import dev.weir.app.batch.Progress;
 import dev.weir.app.runtime.DataDir;
 import dev.weir.app.runtime.LogFile;
+import dev.weir.policy.config.Config;
 import java.nio.file.Path;
 import picocli.CommandLine.Option;
 
@@ -27,9 +27,11 @@ abstract class PipelineAction extends Action {
         return claimed;
     }
 
-    Visit visit(Config config) { return Visit.to(config, dataDir, progress()::notice); }
+    Visit visit(Config config) {
+        return Visit.to(config, dataDir, progress()::notice);
+    }
 
-Progress progress() {
+    Progress progress() {
         return new Progress(terminal.err(), terminal.columns());
     }
 }

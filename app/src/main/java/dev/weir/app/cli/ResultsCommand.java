@@ -64,9 +64,12 @@ final class ResultsCommand extends PipelineAction {
                 }
             }
         } catch (IOException e) {
-// A reader that has seen enough, as head has, closes the pipe.
-if (!"Broken pipe".equals(e.getMessage())) { throw e; } }
-return Weir.DONE;
+            // A reader that has seen enough, as head has, closes the pipe.
+            if (!"Broken pipe".equals(e.getMessage())) {
+                throw e;
+            }
+        }
+        return Weir.DONE;
     }
 
     private boolean isWanted(byte[] json) {

@@ -1,9 +1,9 @@
 package dev.weir.app.cli;
-import dev.weir.app.ops.Reading;
 
 import dev.weir.app.CannotRun;
 import dev.weir.app.http.Server;
 import dev.weir.app.ops.Operations;
+import dev.weir.app.ops.Reading;
 import dev.weir.app.runtime.DataDir;
 import dev.weir.app.runtime.Instance;
 import dev.weir.client.Cluster;
@@ -40,7 +40,8 @@ final class ServeCommand extends PipelineAction {
         CompletableFuture<Void> stop = terminal.stopRequests().get();
         try (DataDir data = claimDataDir();
                 var instance = new Instance(config, data, config.kafka().embeddedPort(), progress()::notice, stop);
-                var operations = new Operations(config, instance.connection(), Reading.within(STALE_AFTER, instance.connection(), dataDir))) {
+                var operations = new Operations(
+                        config, instance.connection(), Reading.within(STALE_AFTER, instance.connection(), dataDir))) {
             var server = new Server(config, instance, operations);
             CompletableFuture<CannotRun> failure = instance.failure();
             CompletableFuture<Void> ready = CompletableFuture.allOf(instance.readSources(), instance.start());

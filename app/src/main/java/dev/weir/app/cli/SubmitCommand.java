@@ -1,7 +1,6 @@
 package dev.weir.app.cli;
-import java.util.List;
+
 import static java.util.Objects.requireNonNull;
-import org.apache.kafka.common.errors.RecordTooLargeException;
 
 import dev.weir.app.CannotRun;
 import dev.weir.app.input.InputException;
@@ -22,11 +21,13 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,7 +41,8 @@ import picocli.CommandLine.Option;
         footer = {"%nExample:", "  weir submit invoices.jsonl --task invoice --wait"})
 final class SubmitCommand extends PipelineAction {
     private static final int MOST_OUTSTANDING = 20_000;
-private static final List<Class<?>> ROWS_FAULT = List.of(DuplicateIdException.class, NoSuchElementException.class, RecordTooLargeException.class);
+    private static final List<Class<?>> ROWS_FAULT =
+            List.of(DuplicateIdException.class, NoSuchElementException.class, RecordTooLargeException.class);
 
     @Mixin
     FileOptions input = new FileOptions();

@@ -1,8 +1,8 @@
 package dev.weir.app.cli;
-import dev.weir.app.ops.Reading;
 
 import dev.weir.app.CannotRun;
 import dev.weir.app.ops.Operations;
+import dev.weir.app.ops.Reading;
 import dev.weir.app.runtime.Closer;
 import dev.weir.app.runtime.Connection;
 import dev.weir.app.runtime.DataDir;
@@ -31,12 +31,14 @@ final class Visit implements AutoCloseable {
     }
 
     static Visit to(Config config, Path dataDir, Consumer<String> notices) {
-var closer = new Closer();
-return closer.unlessItFails(() -> { Connection connection = closer.add(Connection.visiting(config, dataDir));
-return new Visit(closer, config, connection, Reading.patient(connection, dataDir, notices), false); });
-}
+        var closer = new Closer();
+        return closer.unlessItFails(() -> {
+            Connection connection = closer.add(Connection.visiting(config, dataDir));
+            return new Visit(closer, config, connection, Reading.patient(connection, dataDir, notices), false);
+        });
+    }
 
-/** Where nothing runs on the embedded broker, this starts an instance that calls no model, so that a decision takes effect. */
+    /** Where nothing runs on the embedded broker, this starts an instance that calls no model, so that a decision takes effect. */
     static Visit deciding(Config config, Path dataDir, Consumer<String> notices, CompletableFuture<?> stop) {
         Optional<DataDir> free = config.kafka().bootstrapServers() == null && Files.exists(dataDir)
                 ? DataDir.tryClaim(dataDir)
@@ -54,7 +56,12 @@ return new Visit(closer, config, connection, Reading.patient(connection, dataDir
             if (failure.isDone() || stop.isDone()) {
                 throw failure.getNow(new CannotRun("Stopped."));
             }
-            return new Visit(closer, config, instance.connection(), Reading.patient(instance.connection(), dataDir, notices), true);
+            return new Visit(
+                    closer,
+                    config,
+                    instance.connection(),
+                    Reading.patient(instance.connection(), dataDir, notices),
+                    true);
         });
     }
 

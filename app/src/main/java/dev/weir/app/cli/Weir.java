@@ -1,15 +1,15 @@
 package dev.weir.app.cli;
-import java.io.UncheckedIOException;
-import dev.weir.client.Records;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.app.CannotRun;
 import dev.weir.app.ops.Refused;
+import dev.weir.client.Records;
 import dev.weir.ledger.LedgerException;
 import dev.weir.policy.config.load.ConfigException;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.util.concurrent.CompletionException;
 import org.apache.kafka.common.KafkaException;
 import org.slf4j.Logger;
@@ -81,11 +81,16 @@ public final class Weir {
 
     private static int report(Exception fault, Terminal terminal) {
         LOG.error("The command failed", fault);
-        if (fault instanceof CannotRun || fault instanceof ConfigException || fault instanceof LedgerException || fault instanceof Records.NoSchemaException) {
+        if (fault instanceof CannotRun
+                || fault instanceof ConfigException
+                || fault instanceof LedgerException
+                || fault instanceof Records.NoSchemaException) {
             terminal.err().println(fault.getMessage());
         } else if (fault instanceof Refused) {
             terminal.err().println(Listing.cell(fault.getMessage()));
-        } else if (fault instanceof IOException || fault instanceof UncheckedIOException || fault instanceof CompletionException
+        } else if (fault instanceof IOException
+                || fault instanceof UncheckedIOException
+                || fault instanceof CompletionException
                 || fault instanceof KafkaException) {
             terminal.err().println(CannotRun.of("Weir had to stop", fault).getMessage());
         } else {

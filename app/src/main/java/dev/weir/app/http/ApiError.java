@@ -1,10 +1,9 @@
 package dev.weir.app.http;
-import dev.weir.client.Records;
-import org.apache.kafka.common.errors.RecordTooLargeException;
 
 import dev.weir.app.CannotRun;
 import dev.weir.app.ops.Refused;
 import dev.weir.client.DuplicateIdException;
+import dev.weir.client.Records;
 import dev.weir.ledger.LedgerException;
 import dev.weir.policy.request.InvalidRequest;
 import java.util.LinkedHashMap;
@@ -13,6 +12,7 @@ import java.util.NoSuchElementException;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -55,14 +55,16 @@ final class ApiError extends RuntimeException {
                 case NOT_FOUND -> new ApiError(404, "not_found", message);
                 case FORBIDDEN -> new ApiError(403, "forbidden", message);
                 case CONFLICT -> new ApiError(409, "conflict", message);
-case BEHIND -> new ApiError(503, "ledger_behind", message);
+                case BEHIND -> new ApiError(503, "ledger_behind", message);
             };
         }
         if (fault instanceof InvalidRequest) {
             return invalid(message);
         }
-        if (fault instanceof RecordTooLargeException) { return new ApiError(413, "too_large", "The request is too large for the requests topic."); }
-if (fault instanceof DuplicateIdException) {
+        if (fault instanceof RecordTooLargeException) {
+            return new ApiError(413, "too_large", "The request is too large for the requests topic.");
+        }
+        if (fault instanceof DuplicateIdException) {
             return new ApiError(409, "duplicate_id", message);
         }
         if (fault instanceof NoSuchElementException) {
@@ -72,7 +74,8 @@ if (fault instanceof DuplicateIdException) {
         return fault instanceof KafkaException
                         || fault instanceof CannotRun
                         || fault instanceof LedgerException
-                        || fault instanceof Records.NoSchemaException || fault instanceof CancellationException
+                        || fault instanceof Records.NoSchemaException
+                        || fault instanceof CancellationException
                 ? new ApiError(
                         503,
                         "unavailable",

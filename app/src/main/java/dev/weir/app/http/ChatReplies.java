@@ -26,7 +26,7 @@ record ChatReplies(String task, boolean streams, boolean streamsUsage) {
                 (streams ? events(result) : Answer.json(200, completion(result)))
                         .with("x-weir-status", result.status().label());
             // LangChain's JavaScript client, which n8n uses, repeats any status above 409.
-case TRIAGE -> error(400, result).with("location", location);
+            case TRIAGE -> error(400, result).with("location", location);
             case FAILED -> error(status(requireNonNull(result.failureReason())), result);
         };
     }
@@ -130,9 +130,10 @@ case TRIAGE -> error(400, result).with("location", location);
 
     private static int status(FailureReason reason) {
         return switch (reason) {
-            case INVALID_REQUEST, BAD_REQUEST, CONTEXT_OVERFLOW, UNKNOWN_TASK, REJECTED, CANCELLED, SAFETY_REFUSAL -> 400;
+            case INVALID_REQUEST, BAD_REQUEST, CONTEXT_OVERFLOW, UNKNOWN_TASK, REJECTED, CANCELLED, SAFETY_REFUSAL ->
+                400;
             case BUDGET_EXCEEDED -> 402;
-            
+
             case RATE_LIMIT, QUOTA -> 429;
             case DEADLINE_EXCEEDED, TIMEOUT -> 504;
             default -> 502;

@@ -40,7 +40,8 @@ record DlqApi(Operations operations) {
     /** {@code rest} are the fields that select what is left, and nothing that has failed since. */
     private record Report(
             long selected,
-            long sent, List<Skipped> skipped,
+            long sent,
+            List<Skipped> skipped,
             @Nullable Map<String, List<String>> rest) {}
 
     void addTo(Routes routes) {
@@ -97,7 +98,9 @@ record DlqApi(Operations operations) {
                 backlog.size(),
                 sent,
                 skipped,
-                !some.isEmpty() && some.size() < backlog.size() ? rest(backlog.after(some.get(some.size() - 1))) : null));
+                !some.isEmpty() && some.size() < backlog.size()
+                        ? rest(backlog.after(some.get(some.size() - 1)))
+                        : null));
     }
 
     private static Map<String, List<String>> rest(List<DeadLetters.Span> spans) {

@@ -1,6 +1,4 @@
 package dev.weir.app.http;
-import java.util.function.Supplier;
-import java.util.function.Predicate;
 
 import static java.util.Objects.requireNonNull;
 
@@ -23,13 +21,15 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Submits requests, and tells what has become of them. */
 record RequestsApi(Operations operations) {
     private static final Executor LOOKS = Daemons.pool("weir-long-poll", 2);
 
-private record Pending(
+    private record Pending(
             String requestId,
             @Nullable String tenantId,
             String status,
@@ -38,13 +38,13 @@ private record Pending(
     private record Cancellation(@Nullable String by) {}
 
     void addTo(Routes sending, Routes waiting) {
-sending.post("/v1/requests", this::submit, Role.SUBMIT);
-waiting.get("/v1/requests/:id", this::result, Role.SUBMIT, Role.REVIEW);
-waiting.get("/v1/requests/:id/story", this::story, Role.REVIEW);
-waiting.post("/v1/requests/:id/cancel", this::cancel, Role.SUBMIT);
-}
+        sending.post("/v1/requests", this::submit, Role.SUBMIT);
+        waiting.get("/v1/requests/:id", this::result, Role.SUBMIT, Role.REVIEW);
+        waiting.get("/v1/requests/:id/story", this::story, Role.REVIEW);
+        waiting.post("/v1/requests/:id/cancel", this::cancel, Role.SUBMIT);
+    }
 
-private CompletableFuture<Answer> submit(Exchange exchange) {
+    private CompletableFuture<Answer> submit(Exchange exchange) {
         Duration wait = exchange.waitTime();
         Admission.Admitted request =
                 operations.admission().admit(exchange.body(), exchange.caller().tenant());
@@ -66,29 +66,39 @@ private CompletableFuture<Answer> submit(Exchange exchange) {
 
     /** With a receipt, a request that is stored and not yet accepted is pending and not unknown. */
     private CompletableFuture<Answer> result(Exchange exchange) {
-String tenant = exchange.tenant(exchange.query("tenant_id"));
-return watch(exchange, exchange.waitTime(), Execution::hasEnded).thenApply(latest -> {
-if (latest.isEmpty() && exchange.query("receipt") == null) { throw notFound(); }
-return latest.filter(execution -> execution.result() != null)
-.map(execution -> Answer.json(execution.hasEnded() ? 200 : 202, requireNonNull(execution.result())))
-.orElseGet(() -> pending(exchange.path("id"), tenant));
-}); }
+        String tenant = exchange.tenant(exchange.query("tenant_id"));
+        return watch(exchange, exchange.waitTime(), Execution::hasEnded).thenApply(latest -> {
+            if (latest.isEmpty() && exchange.query("receipt") == null) {
+                throw notFound();
+            }
+            return latest.filter(execution -> execution.result() != null)
+                    .map(execution -> Answer.json(execution.hasEnded() ? 200 : 202, requireNonNull(execution.result())))
+                    .orElseGet(() -> pending(exchange.path("id"), tenant));
+        });
+    }
 
-/** The request's latest execution, once that is as wanted or the time is up. */
-private CompletableFuture<Optional<Execution>> watch(Exchange exchange, Duration wait, Predicate<Execution> wanted) {
-Instant until = Instant.now().plus(wait);
-String tenant = exchange.tenant(exchange.query("tenant_id"));
-String id = exchange.path("id");
-String receipt = exchange.query("receipt");
-return lookUntil(operations.latest(tenant, id, receipt), () -> operations.latestSeen(tenant, id, receipt),
-latest -> latest.filter(wanted).isPresent() || !Instant.now().isBefore(until) || exchange.abandoned().isDone());
-}
+    /** The request's latest execution, once that is as wanted or the time is up. */
+    private CompletableFuture<Optional<Execution>> watch(
+            Exchange exchange, Duration wait, Predicate<Execution> wanted) {
+        Instant until = Instant.now().plus(wait);
+        String tenant = exchange.tenant(exchange.query("tenant_id"));
+        String id = exchange.path("id");
+        String receipt = exchange.query("receipt");
+        return lookUntil(
+                operations.latest(tenant, id, receipt),
+                () -> operations.latestSeen(tenant, id, receipt),
+                latest -> latest.filter(wanted).isPresent()
+                        || !Instant.now().isBefore(until)
+                        || exchange.abandoned().isDone());
+    }
 
-private <T> CompletableFuture<T> lookUntil(T seen, Supplier<T> look, Predicate<T> enough) {
-return enough.test(seen) ? CompletableFuture.completedFuture(seen) : operations.reading().nextTurn().thenComposeAsync(turn -> lookUntil(look.get(), look, enough), LOOKS);
-}
+    private <T> CompletableFuture<T> lookUntil(T seen, Supplier<T> look, Predicate<T> enough) {
+        return enough.test(seen)
+                ? CompletableFuture.completedFuture(seen)
+                : operations.reading().nextTurn().thenComposeAsync(turn -> lookUntil(look.get(), look, enough), LOOKS);
+    }
 
-private CompletableFuture<Answer> story(Exchange exchange) {
+    private CompletableFuture<Answer> story(Exchange exchange) {
         String tenant = exchange.tenant(exchange.query("tenant_id"));
         List<Story> stories = operations.executions(exchange.path("id")).stream()
                 .filter(execution -> Objects.equals(tenant, execution.tenantId()))
@@ -102,10 +112,15 @@ private CompletableFuture<Answer> story(Exchange exchange) {
 
     private CompletableFuture<Answer> cancel(Exchange exchange) {
         String by = exchange.by(exchange.read(Cancellation.class).by());
-        if (exchange.query("receipt") != null && watch(exchange, Operations.PATIENCE, accepted -> true).join().isEmpty()) {
-throw new ApiError(503, "not_accepted", "The request still waits to be accepted, and cannot be cancelled before that. Try again.");
-}
-return operations.cancel(exchange.tenant(exchange.query("tenant_id")), exchange.path("id"), by, Operations.PATIENCE)
+        if (exchange.query("receipt") != null
+                && watch(exchange, Operations.PATIENCE, accepted -> true).join().isEmpty()) {
+            throw new ApiError(
+                    503,
+                    "not_accepted",
+                    "The request still waits to be accepted, and cannot be cancelled before that. Try again.");
+        }
+        return operations.cancel(
+                        exchange.tenant(exchange.query("tenant_id")), exchange.path("id"), by, Operations.PATIENCE)
                 ? Answer.ok(Map.of("status", "cancelled"))
                 : Answer.stored();
     }

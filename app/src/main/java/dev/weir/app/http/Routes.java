@@ -1,6 +1,4 @@
 package dev.weir.app.http;
-import io.vertx.core.http.HttpVersion;
-import io.vertx.core.WorkerExecutor;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,10 +13,12 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.Promise;
+import io.vertx.core.WorkerExecutor;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpVersion;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.io.IOException;
@@ -38,7 +38,7 @@ final class Routes {
     private final Access access;
     private final int maxBytes;
     private final Semaphore heap;
-private final WorkerExecutor threads;
+    private final WorkerExecutor threads;
 
     /** May block. Whatever takes long must be left to the future. */
     interface Endpoint {
@@ -46,17 +46,29 @@ private final WorkerExecutor threads;
     }
 
     Routes(Router router, Access access, Limits limits, WorkerExecutor threads) {
-this(router, access, limits.maxBytes(), new Semaphore(Ints.saturatedCast(Math.max(2L * limits.maxBytes(), Headroom.ofThisProcess().httpBytes()))), threads);
-}
+        this(
+                router,
+                access,
+                limits.maxBytes(),
+                new Semaphore(Ints.saturatedCast(Math.max(
+                        2L * limits.maxBytes(), Headroom.ofThisProcess().httpBytes()))),
+                threads);
+    }
 
-private Routes(Router router, Access access, int maxBytes, Semaphore heap, WorkerExecutor threads) {
-this.router = router; this.access = access; this.maxBytes = maxBytes; this.heap = heap; this.threads = threads;
-}
+    private Routes(Router router, Access access, int maxBytes, Semaphore heap, WorkerExecutor threads) {
+        this.router = router;
+        this.access = access;
+        this.maxBytes = maxBytes;
+        this.heap = heap;
+        this.threads = threads;
+    }
 
-/** For endpoints that must not share their threads with these. */
-Routes on(WorkerExecutor others) { return new Routes(router, access, maxBytes, heap, others); }
+    /** For endpoints that must not share their threads with these. */
+    Routes on(WorkerExecutor others) {
+        return new Routes(router, access, maxBytes, heap, others);
+    }
 
-void get(String path, Endpoint endpoint, Role... allowed) {
+    void get(String path, Endpoint endpoint, Role... allowed) {
         router.get(path).handler(context -> serve(context, endpoint, Set.of(allowed)));
     }
 
@@ -66,8 +78,10 @@ void get(String path, Endpoint endpoint, Role... allowed) {
 
     private void serve(RoutingContext context, Endpoint endpoint, Set<Role> allowed) {
         HttpServerRequest request = context.request();
-        MultiMap parameters = MultiMap.caseInsensitiveMultiMap().addAll(context.pathParams()).addAll(context.queryParams());
-Token caller; int share;
+        MultiMap parameters =
+                MultiMap.caseInsensitiveMultiMap().addAll(context.pathParams()).addAll(context.queryParams());
+        Token caller;
+        int share;
         try {
             caller = access.caller(request, allowed);
             share = reserve(request);
@@ -81,7 +95,7 @@ Token caller; int share;
                 abandoned.complete(null);
             }
         });
-        
+
         Context loop = context.vertx().getOrCreateContext();
         body(request)
                 .timeout(BODY_WITHIN_MS, TimeUnit.MILLISECONDS)
@@ -102,8 +116,10 @@ Token caller; int share;
         if (stated != null && stated > maxBytes) {
             throw tooLarge();
         }
-        boolean streamed = request.method().equals(HttpMethod.POST) && (request.version() == HttpVersion.HTTP_2 || request.headers().contains(HttpHeaders.TRANSFER_ENCODING));
-long bytes = stated != null ? stated : streamed ? maxBytes : 0;
+        boolean streamed = request.method().equals(HttpMethod.POST)
+                && (request.version() == HttpVersion.HTTP_2
+                        || request.headers().contains(HttpHeaders.TRANSFER_ENCODING));
+        long bytes = stated != null ? stated : streamed ? maxBytes : 0;
         int share = bytes <= SMALL_BYTES ? 0 : (int) bytes;
         if (!heap.tryAcquire(share)) {
             throw new ApiError(503, "busy", "Too many large requests are being read. Try again in a moment.");

@@ -21,10 +21,10 @@ public final class Server {
 
     private static final int SENDING_THREADS = 2 * Runtime.getRuntime().availableProcessors();
 
-/** For calls that wait for the ledger or for the answer to a command, and so must not hold up submissions. */
-private static final int WAITING_THREADS = 128;
+    /** For calls that wait for the ledger or for the answer to a command, and so must not hold up submissions. */
+    private static final int WAITING_THREADS = 128;
 
-private final HttpServer server;
+    private final HttpServer server;
     private final String host;
 
     public static void requireSafe(HttpSettings settings) {
@@ -43,15 +43,19 @@ private final HttpServer server;
         router.get("/openapi.json")
                 .blockingHandler(context -> Answer.json(200, OpenApi.document()).send(context.response()));
 
-        var sending = new Routes(router, new Access(settings), config.limits(), instance.vertx().createSharedWorkerExecutor("weir-http-send", SENDING_THREADS));
-Routes waiting = sending.on(instance.vertx().createSharedWorkerExecutor("weir-http-wait", WAITING_THREADS));
-new RequestsApi(operations).addTo(sending, waiting);
-new ChatApi(config, operations).addTo(sending);
-new TriageApi(operations).addTo(waiting);
-new DlqApi(operations).addTo(waiting);
-new CircuitsApi(operations).addTo(waiting);
+        var sending = new Routes(
+                router,
+                new Access(settings),
+                config.limits(),
+                instance.vertx().createSharedWorkerExecutor("weir-http-send", SENDING_THREADS));
+        Routes waiting = sending.on(instance.vertx().createSharedWorkerExecutor("weir-http-wait", WAITING_THREADS));
+        new RequestsApi(operations).addTo(sending, waiting);
+        new ChatApi(config, operations).addTo(sending);
+        new TriageApi(operations).addTo(waiting);
+        new DlqApi(operations).addTo(waiting);
+        new CircuitsApi(operations).addTo(waiting);
 
-Map.of(
+        Map.of(
                         400, ApiError.invalid("The path or the query is malformed."),
                         404, new ApiError(404, "not_found", "There is no such endpoint. /openapi.json lists them."),
                         405, new ApiError(405, "method_not_allowed", "The endpoint does not take that method."))

@@ -38,9 +38,7 @@ record TriageApi(Operations operations) {
                     Approval approval = exchange.read(Approval.class);
                     JsonText output = approval.output();
                     // A string is the answer as a model would write it, which for a task of plain text is no JSON.
-                    String text = output == null
-                            ? null
-                            : output.unquoted();
+                    String text = output == null ? null : output.unquoted();
                     return decide(exchange, RunMessage.Action.APPROVE, approval.by(), text);
                 },
                 Role.REVIEW);

@@ -24,5 +24,11 @@ public record Decision(
         }
     }
 
-static String author(String name) { if (name.isBlank() || name.length() > LONGEST_NAME) { throw new Refused(Refused.Kind.INVALID, "The name of who does this must have 1 to " + LONGEST_NAME + " characters."); } return name; }
+    static String author(String name) {
+        if (name.isBlank() || name.length() > LONGEST_NAME) {
+            throw new Refused(
+                    Refused.Kind.INVALID, "The name of who does this must have 1 to " + LONGEST_NAME + " characters.");
+        }
+        return name;
+    }
 }

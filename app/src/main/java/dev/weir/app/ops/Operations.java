@@ -1,12 +1,9 @@
 package dev.weir.app.ops;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Suppliers;
-import com.google.common.base.Utf8;
 import dev.weir.app.CannotRun;
-import dev.weir.app.runtime.Closer;
 import dev.weir.app.runtime.Connection;
-import dev.weir.app.runtime.DataDir;
 import dev.weir.client.DuplicateIdException;
 import dev.weir.client.Submission;
 import dev.weir.client.Tail;
@@ -27,7 +24,6 @@ import dev.weir.policy.machine.Message;
 import dev.weir.policy.protocol.GateMessage;
 import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.run.RunMachine;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -38,10 +34,8 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+
 /**
  * All that a person or a program can do with a pipeline, behind the command line and HTTP alike. It reads from the ledger,
  * and gives commands to the machines that own their subjects. Thread-safe; most methods block.
@@ -82,7 +76,9 @@ public final class Operations implements AutoCloseable {
     public List<Execution> executions(String id) {
         Executions executions = reading.fresh(Topic.EVENTS, Topic.CASES).executions();
         List<Execution> ofRequest = executions.of(id);
-        return ofRequest.isEmpty() ? executions.byId(id.replaceFirst("\\.\\d+$", "")).stream().toList() : ofRequest;
+        return ofRequest.isEmpty()
+                ? executions.byId(id.replaceFirst("\\.\\d+$", "")).stream().toList()
+                : ofRequest;
     }
 
     /** As {@link #latestSeen}, once the ledger has caught up. Where it cannot, what it has does if that is no less true. */
@@ -107,7 +103,10 @@ public final class Operations implements AutoCloseable {
         return switch (fate) {
             case CONFLICT -> throw new DuplicateIdException();
             case UNSEEN -> Optional.empty();
-            case TAKEN -> executions.of(requestId).stream().filter(execution -> Objects.equals(tenant, execution.tenantId())).reduce((earlier, later) -> later);
+            case TAKEN ->
+                executions.of(requestId).stream()
+                        .filter(execution -> Objects.equals(tenant, execution.tenantId()))
+                        .reduce((earlier, later) -> later);
         };
     }
 
@@ -117,13 +116,15 @@ public final class Operations implements AutoCloseable {
 
     /** Returns false if it is stored and not yet applied, as it is while the request's call runs. */
     public boolean cancel(@Nullable String tenant, String requestId, String by, Duration patience) {
-        return decide(RequestKey.of(tenant, requestId), null, new Decision(RunMessage.Action.CANCEL, by, null), patience);
+        return decide(
+                RequestKey.of(tenant, requestId), null, new Decision(RunMessage.Action.CANCEL, by, null), patience);
     }
 
     /** Cancels a request whose caller has gone, and waits for nothing. A cancellation sent sooner could overtake it. */
     public void abandon(Admission.Admitted request, Submission sent) {
         String key = RequestKey.of(request.tenantId(), request.requestId());
-        var cancel = new RunMessage.Command(sent.receipt() + "/cancel", RunMessage.Action.CANCEL, "its caller, who stopped waiting", null, null);
+        var cancel = new RunMessage.Command(
+                sent.receipt() + "/cancel", RunMessage.Action.CANCEL, "its caller, who stopped waiting", null, null);
         var unused = sent.accepted().thenCompose(accepted -> store(key, cancel));
     }
 
@@ -136,21 +137,29 @@ public final class Operations implements AutoCloseable {
                 .map(Cases.Case::record);
     }
 
+    /** Only the first page waits for the ledger. */
     public List<Cases.Case> openCases(Cases.Filter filter, String after, int limit) {
-        return reading.fresh(Topic.CASES).cases().open(filter, after, limit, PAGE_BYTES);
+        return (after.isEmpty() ? reading.fresh(Topic.CASES) : reading.asItIs())
+                .cases()
+                .open(filter, after, limit, PAGE_BYTES);
     }
 
     /** With a {@code tenant}, another's case is as good as none. */
     public Cases.Case caseOf(String caseId, @Nullable String tenant) {
-        return reading.fresh(Topic.CASES).cases().byId(caseId)
+        return reading.fresh(Topic.CASES)
+                .cases()
+                .byId(caseId)
                 .filter(found -> tenant == null || tenant.equals(found.tenantId()))
                 .orElseThrow(() -> new Refused(Refused.Kind.NOT_FOUND, "There is no such case."));
     }
 
     /** Gives the execution as the decision left it; empty if the decision is stored and its effect has not been seen in time. */
     public Optional<Execution> decide(Cases.Case subject, Decision decision, Duration patience) {
-        if (decision.text() != null && decision.text().getBytes(UTF_8).length > config.limits().maxBytes()) {
-            throw new Refused(Refused.Kind.TOO_LARGE, "The output is past the limit of " + config.limits().maxBytes() + " bytes.");
+        if (decision.text() != null
+                && decision.text().getBytes(UTF_8).length > config.limits().maxBytes()) {
+            throw new Refused(
+                    Refused.Kind.TOO_LARGE,
+                    "The output is past the limit of " + config.limits().maxBytes() + " bytes.");
         }
         if (!subject.isOpen()) {
             throw new Refused(Refused.Kind.CONFLICT, "The case has been decided already." + decisionOn(subject));
@@ -161,7 +170,9 @@ public final class Operations implements AutoCloseable {
         } catch (Refused e) {
             throw new Refused(e.kind(), e.getMessage() + decisionOn(subject));
         }
-        return applied ? ifFresh().flatMap(ledger -> ledger.executions().byId(subject.executionId())) : Optional.empty();
+        return applied
+                ? ifFresh().flatMap(ledger -> ledger.executions().byId(subject.executionId()))
+                : Optional.empty();
     }
 
     public List<DeadLetters.Group> deadLetters(Selection selection) {
@@ -176,7 +187,10 @@ public final class Operations implements AutoCloseable {
     /** {@code task} is in place of each entry's own. */
     public Replayer replayer(@Nullable String task, String by) {
         if (task != null && !config.tasks().containsKey(task)) {
-            throw new Refused(Refused.Kind.UNKNOWN_TASK, "There is no task " + task + ". There are: " + String.join(", ", config.tasks().keySet()) + ".");
+            throw new Refused(
+                    Refused.Kind.UNKNOWN_TASK,
+                    "There is no task " + task + ". There are: "
+                            + String.join(", ", config.tasks().keySet()) + ".");
         }
         return new Replayer(connection, client(), config.limits(), task, Decision.author(by));
     }
@@ -200,14 +214,18 @@ public final class Operations implements AutoCloseable {
             });
         }
         return config.models().keySet().stream()
-                .map(model -> latest.getOrDefault(model, new CircuitStatus(model, CircuitStatus.State.CLOSED, null, null, null)))
+                .map(model -> latest.getOrDefault(
+                        model, new CircuitStatus(model, CircuitStatus.State.CLOSED, null, null, null)))
                 .toList();
     }
 
     /** Returns false if no instance has applied it in time. It is stored all the same, and the next one will. */
     public boolean switchCircuit(String model, boolean open, Duration patience) {
         if (!config.models().containsKey(model)) {
-            throw new Refused(Refused.Kind.NOT_FOUND, "There is no such model. There are: " + String.join(", ", config.models().keySet()) + ".");
+            throw new Refused(
+                    Refused.Kind.NOT_FOUND,
+                    "There is no such model. There are: "
+                            + String.join(", ", config.models().keySet()) + ".");
         }
         String id = UUID.randomUUID().toString();
         return command(model, new GateMessage.Switch(id, open), id, patience);
@@ -224,17 +242,24 @@ public final class Operations implements AutoCloseable {
 
     private boolean decide(String key, @Nullable String caseId, Decision decision, Duration patience) {
         String id = UUID.randomUUID().toString();
-        return command(key, new RunMessage.Command(id, decision.action(), decision.by(), caseId, decision.text()), id, patience);
+        return command(
+                key,
+                new RunMessage.Command(id, decision.action(), decision.by(), caseId, decision.text()),
+                id,
+                patience);
     }
 
     private boolean command(String key, Message message, String id, Duration patience) {
         CompletableFuture<Event> answer = client().replies().answerTo(key, id);
         try {
             store(key, message).join();
-            Optional<Event> event = answer.thenApply(Optional::of).completeOnTimeout(Optional.empty(), patience.toMillis(), TimeUnit.MILLISECONDS).join();
+            Optional<Event> event = answer.thenApply(Optional::of)
+                    .completeOnTimeout(Optional.empty(), patience.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
             if (event.isPresent() && event.get().type() == Event.Type.COMMAND_REFUSED) {
                 String why = String.valueOf(event.get().detail());
-                throw new Refused(why.equals(RunMachine.NO_SUCH_REQUEST) ? Refused.Kind.NOT_FOUND : Refused.Kind.CONFLICT, why);
+                throw new Refused(
+                        why.equals(RunMachine.NO_SUCH_REQUEST) ? Refused.Kind.NOT_FOUND : Refused.Kind.CONFLICT, why);
             }
             return event.isPresent();
         } catch (CompletionException e) {
@@ -251,7 +276,8 @@ public final class Operations implements AutoCloseable {
     private String decisionOn(Cases.Case subject) {
         return ifFresh().stream()
                 .flatMap(ledger -> ledger.executions().steps(subject.executionId()).stream())
-                .filter(step -> step.type() == Event.Type.COMMAND_APPLIED && step.at().isAfter(subject.openedAt()))
+                .filter(step ->
+                        step.type() == Event.Type.COMMAND_APPLIED && step.at().isAfter(subject.openedAt()))
                 .findFirst()
                 .map(step -> " The decision was: " + step.detail() + ".")
                 .orElse("");

@@ -1,20 +1,21 @@
 package dev.weir.app.ops;
-import java.util.concurrent.CompletableFuture;
-import dev.weir.client.Topic;
-import org.slf4j.LoggerFactory;
-import java.time.Duration;
-import dev.weir.ledger.Ledger;
-import dev.weir.app.runtime.DataDir;
-import java.util.function.Supplier;
+
 import dev.weir.app.CannotRun;
-import java.util.function.Consumer;
-import java.util.Set;
 import dev.weir.app.runtime.Connection;
+import dev.weir.app.runtime.DataDir;
+import dev.weir.client.Topic;
+import dev.weir.ledger.Ledger;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import java.util.concurrent.CompletionException;
-import java.nio.file.Path;
+import org.slf4j.LoggerFactory;
 
 /** The ledger as readers get it: never older than their question. It is opened by its first use. Thread-safe. */
 public final class Reading implements AutoCloseable {
@@ -30,7 +31,11 @@ public final class Reading implements AutoCloseable {
 
     private Reading(Connection connection, Path dataDir, @Nullable Duration patience, Consumer<String> notices) {
         // A folder may serve several pipelines in turn, and each has a ledger of its own.
-        this.opening = () -> new Ledger(DataDir.shared(dataDir).resolve("ledger-" + connection.pipelineId() + ".db"), connection.cluster(), connection.admin(), connection.records());
+        this.opening = () -> new Ledger(
+                DataDir.shared(dataDir).resolve("ledger-" + connection.pipelineId() + ".db"),
+                connection.cluster(),
+                connection.admin(),
+                connection.records());
         this.patience = patience;
         this.notices = notices;
     }
@@ -63,7 +68,9 @@ public final class Reading implements AutoCloseable {
         try {
             if (patience != null) {
                 caughtUp.orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS).join();
-            } else if (!caughtUp.thenApply(done -> true).completeOnTimeout(false, TELL_AFTER_MS, TimeUnit.MILLISECONDS).join()) {
+            } else if (!caughtUp.thenApply(done -> true)
+                    .completeOnTimeout(false, TELL_AFTER_MS, TimeUnit.MILLISECONDS)
+                    .join()) {
                 notices.accept("The ledger is catching up with the topics.");
                 caughtUp.join();
             }
@@ -73,7 +80,8 @@ public final class Reading implements AutoCloseable {
                 throw CannotRun.of("The ledger cannot catch up", e);
             }
             LOG.debug("A read was refused", e);
-            throw new Refused(Refused.Kind.BEHIND, "This instance's ledger is behind the topics. Try again in a moment.");
+            throw new Refused(
+                    Refused.Kind.BEHIND, "This instance's ledger is behind the topics. Try again in a moment.");
         }
     }
 
@@ -82,7 +90,8 @@ public final class Reading implements AutoCloseable {
         if (nextTurn == null || nextTurn.isDone()) {
             nextTurn = new CompletableFuture<Void>()
                     .completeOnTimeout(null, TURN_MS, TimeUnit.MILLISECONDS)
-                    .thenCompose(due -> asItIs().catchUp(Set.of(Topic.EVENTS)).completeOnTimeout(null, TURN_MS, TimeUnit.MILLISECONDS))
+                    .thenCompose(due -> asItIs().catchUp(Set.of(Topic.EVENTS))
+                            .completeOnTimeout(null, TURN_MS, TimeUnit.MILLISECONDS))
                     .exceptionally(fault -> null);
         }
         return nextTurn;

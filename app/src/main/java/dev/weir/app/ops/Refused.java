@@ -10,8 +10,9 @@ public final class Refused extends RuntimeException {
         FORBIDDEN,
         /** Something else came first, or what was asked does not pass the checks. */
         CONFLICT,
-/** The ledger has not caught up, so its answer might be wrong. */
-BEHIND }
+        /** The ledger has not caught up, so its answer might be wrong. */
+        BEHIND
+    }
 
     private final Kind kind;
 

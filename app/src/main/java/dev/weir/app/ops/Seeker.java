@@ -1,7 +1,6 @@
 package dev.weir.app.ops;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.base.Suppliers;
 import dev.weir.app.CannotRun;
 import dev.weir.client.Cluster;
 import dev.weir.client.Tail;
@@ -11,7 +10,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -29,18 +27,23 @@ final class Seeker implements AutoCloseable {
 
     private final Cluster cluster;
 
-private final Deque<ConsumerRecord<byte[], byte[]>> ahead = new ArrayDeque<>();
+    private final Deque<ConsumerRecord<byte[], byte[]>> ahead = new ArrayDeque<>();
     private @Nullable Consumer<byte[], byte[]> consumer;
-private @Nullable TopicPartition assigned;
+    private @Nullable TopicPartition assigned;
     private long next;
 
     Seeker(Cluster cluster) {
-        this.cluster = cluster; }
+        this.cluster = cluster;
+    }
 
-Optional<ConsumerRecord<byte[], byte[]>> at(String topic, int number, long offset) {
+    Optional<ConsumerRecord<byte[], byte[]>> at(String topic, int number, long offset) {
         var partition = new TopicPartition(topic, number);
-        if (consumer == null) { consumer = cluster.consumer(Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 5), Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none")); }
-Consumer<byte[], byte[]> reader = consumer;
+        if (consumer == null) {
+            consumer = cluster.consumer(
+                    Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 5),
+                    Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none"));
+        }
+        Consumer<byte[], byte[]> reader = consumer;
         if (!partition.equals(assigned) || offset < next || offset > next + NEAR) {
             if (!Tail.partitions(reader, topic).contains(partition)) {
                 return Optional.empty();
@@ -73,7 +76,8 @@ Consumer<byte[], byte[]> reader = consumer;
 
     @Override
     public void close() {
-        if (consumer != null) { consumer.close(CloseOptions.timeout(Duration.ZERO));
+        if (consumer != null) {
+            consumer.close(CloseOptions.timeout(Duration.ZERO));
         }
     }
 }

@@ -1,5 +1,4 @@
 package dev.weir.app.runtime;
-import dev.weir.client.Topic;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -10,6 +9,7 @@ import dev.weir.app.CannotRun;
 import dev.weir.client.Cluster;
 import dev.weir.client.Layout;
 import dev.weir.client.Records;
+import dev.weir.client.Topic;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.KafkaSettings;
 import java.io.IOException;
@@ -69,7 +69,8 @@ public final class Connection implements AutoCloseable {
     /** For a command that works beside a running instance, or starts the folder's broker if there is none. */
     public static Connection visiting(Config config, Path folder) {
         String servers = config.kafka().bootstrapServers();
-        return new Connection(config, false, opening -> { if (servers != null) {
+        return new Connection(config, false, opening -> {
+            if (servers != null) {
                 return servers;
             }
             if (Files.notExists(folder)) {
@@ -191,10 +192,12 @@ public final class Connection implements AutoCloseable {
         }
     }
 
-    private Layout provideTopics(KafkaSettings kafka, boolean mayCreate) { try {
-if (!mayCreate && !admin.listTopics().names().get().contains(cluster.name(Topic.COMMANDS))) {
-throw new CannotRun("No pipeline has run on the topics " + cluster.topicPrefix() + "* at " + cluster + ". Start one with `weir serve`, or check kafka.topic_prefix.");
-}
+    private Layout provideTopics(KafkaSettings kafka, boolean mayCreate) {
+        try {
+            if (!mayCreate && !admin.listTopics().names().get().contains(cluster.name(Topic.COMMANDS))) {
+                throw new CannotRun("No pipeline has run on the topics " + cluster.topicPrefix() + "* at " + cluster
+                        + ". Start one with `weir serve`, or check kafka.topic_prefix.");
+            }
             return Layout.provide(cluster, admin, kafka.partitions(), kafka.replicationFactor());
         } catch (ExecutionException e) {
             throw e.getCause() instanceof TimeoutException

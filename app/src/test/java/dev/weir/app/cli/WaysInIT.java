@@ -39,7 +39,7 @@ class WaysInIT {
                 Admin admin = weir.cluster().admin();
                 var client = new WeirClient(weir.cluster(), Records.JSON)) {
             assertThat(weir.command("early", "dlq", "list").err()).contains("No pipeline has run");
-assertThat(weir.command("early", "serve").err())
+            assertThat(weir.command("early", "serve").err())
                     .contains("topic that does not exist: " + weir.prefix + "docs");
             admin.createTopics(List.of(new NewTopic(weir.prefix + "docs", 5, (short) 1)))
                     .all()
@@ -70,7 +70,7 @@ assertThat(weir.command("early", "serve").err())
             }
             assertThat(weir.command("new", "triage", "list").out()).contains(pending.caseId(), "review_required");
             assertThat(weir.command("new", "show", pending.caseId()).out()).contains("Answer of m (success): odd");
-assertThat(weir.command("new", "triage", "reject", pending.caseId(), "--reason", "no", "--by", "desk")
+            assertThat(weir.command("new", "triage", "reject", pending.caseId(), "--reason", "no", "--by", "desk")
                             .results())
                     .singleElement()
                     .extracting(Result::failureReason, Result::decidedBy)

@@ -237,9 +237,9 @@ class ApiIT {
     @Test
     void aRequestCanBeCancelledAndACircuitSwitched() {
         Reply accepted = submit("acme", "unwanted", "t", "'slow'", "0");
-        
 
-        assertThat(weir.call("acme", accepted.location().replace("?", "/cancel?"), "").status())
+        assertThat(weir.call("acme", accepted.location().replace("?", "/cancel?"), "")
+                        .status())
                 .isEqualTo(200);
         assertThat(weir.call("acme", accepted.location(), null).text("/failure_reason"))
                 .isEqualTo("cancelled");

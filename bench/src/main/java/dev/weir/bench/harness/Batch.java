@@ -1,5 +1,4 @@
 package dev.weir.bench.harness;
-import java.util.function.Function;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,12 +11,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Requests that were sent together, and what has become of them so far. Thread-safe. */
 public final class Batch {
     /** A request's first result. One that goes to triage ends there, since nobody decides cases here. */
-    public record Answer(Result.Status status, @Nullable String model, Instant at, Duration latency, Duration sinceAccepted) {}
+    public record Answer(
+            Result.Status status, @Nullable String model, Instant at, Duration latency, Duration sinceAccepted) {}
 
     private final int size;
     private final Instant startedAt = Instant.now();
@@ -33,8 +34,10 @@ public final class Batch {
         sentNanos.put(index, System.nanoTime());
     }
 
-    public void answered(int index, Result.Status status, @Nullable String model, Instant acceptedAt) { Duration latency = Duration.ofNanos(System.nanoTime() - requireNonNull(sentNanos.get(index)));
-        answers.putIfAbsent(index, new Answer(status, model, Instant.now(), latency, Duration.between(acceptedAt, Instant.now())));
+    public void answered(int index, Result.Status status, @Nullable String model, Instant acceptedAt) {
+        Duration latency = Duration.ofNanos(System.nanoTime() - requireNonNull(sentNanos.get(index)));
+        answers.putIfAbsent(
+                index, new Answer(status, model, Instant.now(), latency, Duration.between(acceptedAt, Instant.now())));
     }
 
     void deadLettered() {
@@ -83,9 +86,11 @@ public final class Batch {
     }
 
     /** By nearest rank. A request with no answer counts as infinitely slow. */
-    public double latencyMs(double quantile) { return quantileMs(quantile, Answer::latency); }
+    public double latencyMs(double quantile) {
+        return quantileMs(quantile, Answer::latency);
+    }
 
-public double quantileMs(double quantile, Function<Answer, Duration> time) {
+    public double quantileMs(double quantile, Function<Answer, Duration> time) {
         return answers.values().stream()
                 .mapToDouble(answer -> time.apply(answer).toNanos() / 1e6)
                 .sorted()

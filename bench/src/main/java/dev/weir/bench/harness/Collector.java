@@ -32,7 +32,9 @@ public final class Collector implements AutoCloseable {
     /** The fields that are needed of a result or a dead letter, which every build of Weir writes. */
     record Ending(
             String requestId,
-            Result.Status status, @Nullable String model, long latencyMs) {}
+            Result.Status status,
+            @Nullable String model,
+            long latencyMs) {}
 
     private final Map<Topic, Follower> followers = new EnumMap<>(Topic.class);
     private final List<Batch> batches = new CopyOnWriteArrayList<>();
@@ -115,7 +117,11 @@ public final class Collector implements AutoCloseable {
                 if (topic == Topic.DLQ) {
                     batch.deadLettered();
                 } else {
-                    batch.answered(Integer.parseInt(id[1]), ending.status(), ending.model(), Instant.ofEpochMilli(record.timestamp() - ending.latencyMs()));
+                    batch.answered(
+                            Integer.parseInt(id[1]),
+                            ending.status(),
+                            ending.model(),
+                            Instant.ofEpochMilli(record.timestamp() - ending.latencyMs()));
                 }
             }
             case CIRCUITS -> circuits.add(Json.read(record.value(), CircuitStatus.class));

@@ -55,7 +55,10 @@ public final class Peer {
                     .whenCompleteAsync(
                             (answer, fault) -> {
                                 batch.answered(
-                                        index, fault == null ? Result.Status.SUCCESS : Result.Status.FAILED, null, batch.startedAt());
+                                        index,
+                                        fault == null ? Result.Status.SUCCESS : Result.Status.FAILED,
+                                        null,
+                                        batch.startedAt());
                                 work(backlog, batch, call);
                             },
                             Guard.TIMER);

@@ -44,9 +44,10 @@ public final class Waiting {
             });
             Batch timers = trial.testbed().load().stream(Requests.of(EXPIRING), 1_000, Duration.ofSeconds(30))
                     .awaitAnswers();
-            // A timer is set when its request is accepted, so the wait in the requests topic is no part of its lateness.
-double late = timers.quantileMs(0.99, Batch.Answer::sinceAccepted) - DEADLINE.toMillis();
-double sinceSent = timers.latencyMs(0.99) - DEADLINE.toMillis();
+            // A timer is set when its request is accepted, so the wait in the requests topic is no part of its
+            // lateness.
+            double late = timers.quantileMs(0.99, Batch.Answer::sinceAccepted) - DEADLINE.toMillis();
+            double sinceSent = timers.latencyMs(0.99) - DEADLINE.toMillis();
             double kept = before / Plain.seconds(trial, Plain.REQUESTS, BURST);
 
             trial.play(DOWN, Conduct.INSTANT);
@@ -73,7 +74,9 @@ double sinceSent = timers.latencyMs(0.99) - DEADLINE.toMillis();
                         Finding.of(
                                 "timers due at 1,000/s fire within 250 ms at p99",
                                 late <= 250 && expired == timers.size(),
-                                "%.0f ms from due to read, or %.0f ms counted from sending; %,d expired, none early", late, sinceSent,
+                                "%.0f ms from due to read, or %.0f ms counted from sending; %,d expired, none early",
+                                late,
+                                sinceSent,
                                 expired),
                         Finding.of(
                                 "a healthy model keeps four fifths of its throughput",

@@ -1,44 +1,45 @@
 package dev.weir.bench.ways;
-import org.apache.kafka.clients.admin.Admin;
-import java.util.stream.Stream;
-import dev.weir.client.Records;
-import dev.weir.bench.harness.Testbed;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.Random;
-import java.io.IOException;
-import dev.weir.client.Topic;
-import io.vertx.core.Vertx;
-import io.vertx.core.http.HttpClientOptions;
-import io.vertx.core.http.HttpMethod;
-import java.util.Map;
-import io.vertx.core.http.HttpVersion;
-import dev.weir.app.runtime.Instance;
-import java.time.Duration;
-import com.google.common.collect.Iterables;
-import io.vertx.core.http.HttpResponseExpectation;
-import org.apache.kafka.clients.admin.NewTopic;
-import java.util.concurrent.Semaphore;
-import dev.weir.bench.harness.Setup;
-import io.vertx.core.http.RequestOptions;
-import dev.weir.model.Json;
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.PoolOptions;
-import dev.weir.bench.harness.Jvm;
-import java.util.function.Function;
-import java.util.List;
+
 import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
 import dev.weir.app.runtime.Closer;
-import java.io.UncheckedIOException;
+import dev.weir.app.runtime.Instance;
+import dev.weir.bench.harness.Jvm;
+import dev.weir.bench.harness.Setup;
+import dev.weir.bench.harness.Testbed;
+import dev.weir.client.Records;
 import dev.weir.client.Tail;
+import dev.weir.client.Topic;
+import dev.weir.client.WeirClient;
+import dev.weir.model.Json;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpResponseExpectation;
+import io.vertx.core.http.HttpVersion;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.RequestOptions;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.Set;
-import io.vertx.core.http.HttpClientResponse;
-import dev.weir.client.WeirClient;
-import io.vertx.core.Future;
-import io.vertx.core.http.HttpClient;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 
 /** One instance with every way in and out turned on, and a server that plays its registry and its webhook. */
 public final class Stage implements AutoCloseable {
@@ -67,14 +68,20 @@ public final class Stage implements AutoCloseable {
                 .listen(0, "127.0.0.1")
                 .await()
                 .actualPort();
-        Setup setup = Setup.EMPTY.model("m", "").model("failing", "")
+        Setup setup = Setup.EMPTY
+                .model("m", "")
+                .model("failing", "")
                 .task("plain", "models: m")
                 .task("failing", "models: failing")
                 .task("reviewed", "models: m, review_when: 'true'")
                 .task("hooked", "models: m, on_result: 'http://127.0.0.1:" + port + "'");
         this.testbed = closer.add(new Testbed(jar, setup, 0, Set.of()));
         try (Admin admin = testbed.cluster().admin()) {
-            admin.createTopics(List.of(new NewTopic("documents", Testbed.PARTITIONS, (short) 1))).all().toCompletionStage().toCompletableFuture().join();
+            admin.createTopics(List.of(new NewTopic("documents", Testbed.PARTITIONS, (short) 1)))
+                    .all()
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
         }
         Files.writeString(config(), """
                 schema_registry: {url: 'http://127.0.0.1:%d'}
@@ -103,14 +110,18 @@ public final class Stage implements AutoCloseable {
 
     /** Posts each body, many at once, and throws unless each answer is a 200. */
     void post(String path, List<String> ids, Function<String, byte[]> body) {
-        HttpClient http = vertx.createHttpClient(new HttpClientOptions().setProtocolVersion(HttpVersion.HTTP_2).setHttp2ClearTextUpgrade(false), new PoolOptions().setHttp2MaxSize(HTTP_CALLS_AT_ONCE / 100));
+        HttpClient http = vertx.createHttpClient(
+                new HttpClientOptions().setProtocolVersion(HttpVersion.HTTP_2).setHttp2ClearTextUpgrade(false),
+                new PoolOptions().setHttp2MaxSize(HTTP_CALLS_AT_ONCE / 100));
         var options = new RequestOptions().setMethod(HttpMethod.POST).setAbsoluteURI(url + path);
         var room = new Semaphore(HTTP_CALLS_AT_ONCE);
         List<Future<?>> calls = new ArrayList<>();
         for (String id : ids) {
             room.acquireUninterruptibly();
             calls.add(http.request(options)
-                    .compose(request -> request.send(Buffer.buffer(body.apply(id))).expecting(HttpResponseExpectation.SC_OK).compose(HttpClientResponse::end))
+                    .compose(request -> request.send(Buffer.buffer(body.apply(id)))
+                            .expecting(HttpResponseExpectation.SC_OK)
+                            .compose(HttpClientResponse::end))
                     .onComplete(ended -> room.release()));
         }
         Future.all(calls).await();
@@ -121,9 +132,19 @@ public final class Stage implements AutoCloseable {
     Path weir(String... arguments) {
         try {
             Path printed = Files.createTempFile(testbed.folder(), "printed", ".txt");
-            List<String> command = Stream.of(List.of("-jar", jar.toString()), List.of(arguments), List.of("-c", config().toString(), "--data-dir", testbed.fleet().dataDir(0).toString())).flatMap(List::stream).toList();
+            List<String> command = Stream.of(
+                            List.of("-jar", jar.toString()),
+                            List.of(arguments),
+                            List.of(
+                                    "-c",
+                                    config().toString(),
+                                    "--data-dir",
+                                    testbed.fleet().dataDir(0).toString()))
+                    .flatMap(List::stream)
+                    .toList();
             if (Jvm.start(printed, command).onExit().join().exitValue() != 0) {
-                throw new IllegalStateException(String.join(" ", arguments) + " failed: " + Ascii.truncate(Files.readString(printed), 2_000, "…"));
+                throw new IllegalStateException(String.join(" ", arguments) + " failed: "
+                        + Ascii.truncate(Files.readString(printed), 2_000, "…"));
             }
             return printed;
         } catch (IOException e) {

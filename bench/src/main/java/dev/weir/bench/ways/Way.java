@@ -1,35 +1,40 @@
 package dev.weir.bench.ways;
-import org.apache.avro.io.EncoderFactory;
-import java.io.ByteArrayOutputStream;
-import dev.weir.model.Json;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import dev.weir.simulator.Scenario;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.function.Function;
-import dev.weir.simulator.Response;
-import java.io.IOException;
-import dev.weir.bench.harness.Wait;
-import java.io.UncheckedIOException;
-import com.google.common.base.Stopwatch;
-import java.util.Map;
-import dev.weir.model.Request;
-import java.nio.file.Path;
-import org.apache.avro.io.Encoder;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.nio.file.Files;
-import dev.weir.bench.harness.Requests;
-import static java.util.Objects.requireNonNull;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
+import dev.weir.bench.harness.Requests;
+import dev.weir.bench.harness.Wait;
+import dev.weir.model.Json;
+import dev.weir.model.Request;
+import dev.weir.simulator.Response;
+import dev.weir.simulator.Scenario;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.apache.avro.io.Encoder;
+import org.apache.avro.io.EncoderFactory;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** A way in or out, as the steps that a user would time. One that submits is timed until its last result. */
 public enum Way {
     TOPIC {
         @Override
         void run(Stage stage, List<String> ids, Steps steps) {
-            steps.time("requests topic, JSON", () -> produce(stage, REQUESTS, ids, id -> request("plain", id).json()));
+            steps.time(
+                    "requests topic, JSON",
+                    () -> produce(
+                            stage, REQUESTS, ids, id -> request("plain", id).json()));
         }
     },
     AVRO {
@@ -41,28 +46,51 @@ public enum Way {
     SOURCE {
         @Override
         void run(Stage stage, List<String> ids, Steps steps) {
-            steps.time("A source", () -> produce(stage, "documents", ids, id -> Json.bytes(Map.of("id", id, "text", prompt(id)))));
+            steps.time(
+                    "A source",
+                    () -> produce(stage, "documents", ids, id -> Json.bytes(Map.of("id", id, "text", prompt(id)))));
         }
     },
     CLIENT {
         @Override
         void run(Stage stage, List<String> ids, Steps steps) {
             for (String step : List.of("Java client", "Java client, repeats")) {
-                steps.time(step, () -> ids.stream().map(id -> stage.client.submit(request("plain", id))).toList().forEach(CompletableFuture::join));
+                steps.time(
+                        step,
+                        () -> ids.stream()
+                                .map(id -> stage.client.submit(request("plain", id)))
+                                .toList()
+                                .forEach(CompletableFuture::join));
             }
         }
     },
     HTTP {
         @Override
         void run(Stage stage, List<String> ids, Steps steps) {
-            steps.time("POST /v1/requests?wait", () -> stage.post("/v1/requests?wait=5m", ids, id -> request("plain", id).json()));
-            steps.time("POST /v1/chat/completions", () -> stage.post("/v1/chat/completions", ids, id -> Json.bytes(Map.of("model", "plain", "messages", List.of(Map.of("role", "user", "content", prompt(id)))))));
+            steps.time(
+                    "POST /v1/requests?wait",
+                    () -> stage.post(
+                            "/v1/requests?wait=5m",
+                            ids,
+                            id -> request("plain", id).json()));
+            steps.time(
+                    "POST /v1/chat/completions",
+                    () -> stage.post(
+                            "/v1/chat/completions",
+                            ids,
+                            id -> Json.bytes(Map.of(
+                                    "model",
+                                    "plain",
+                                    "messages",
+                                    List.of(Map.of("role", "user", "content", prompt(id)))))));
         }
     },
     COMMANDS {
         @Override
         void run(Stage stage, List<String> ids, Steps steps) throws IOException {
-            Path file = Files.write(stage.testbed.folder().resolve("rows.jsonl"), Lists.transform(ids, id -> new String(request("plain", id).json(), UTF_8)));
+            Path file = Files.write(
+                    stage.testbed.folder().resolve("rows.jsonl"),
+                    Lists.transform(ids, id -> new String(request("plain", id).json(), UTF_8)));
             steps.time("submit --wait", () -> stage.weir("submit", file.toString(), "--wait"));
             steps.time("results", () -> stage.weir("results", "--limit", String.valueOf(ids.size())));
             steps.time("show", () -> stage.weir("show", ids.get(0)));
@@ -85,14 +113,22 @@ public enum Way {
             produce(stage, REQUESTS, ids, id -> request("failing", id).json());
             stage.testbed.provider().play("failing", Scenario.HEALTHY.script());
             steps.time("dlq list", () -> stage.weir("dlq", "list"));
-            steps.time("dlq replay --rate 100000", () -> stage.untilResults(ids.size(), () -> stage.weir("dlq", "replay", "--all", "--rate", "100000")));
+            steps.time(
+                    "dlq replay --rate 100000",
+                    () -> stage.untilResults(
+                            ids.size(), () -> stage.weir("dlq", "replay", "--all", "--rate", "100000")));
         }
     },
     TRIAGE {
         @Override
         void run(Stage stage, List<String> ids, Steps steps) {
-            produce(stage, REQUESTS, ids.subList(1, ids.size()), id -> request("reviewed", id).json());
-            String caseId = requireNonNull(stage.client.submit(request("reviewed", ids.get(0))).join().caseId());
+            produce(
+                    stage,
+                    REQUESTS,
+                    ids.subList(1, ids.size()),
+                    id -> request("reviewed", id).json());
+            String caseId = requireNonNull(
+                    stage.client.submit(request("reviewed", ids.get(0))).join().caseId());
             steps.time("triage list", () -> stage.weir("triage", "list"));
             steps.time("triage approve, one of them", () -> stage.weir("triage", "approve", caseId));
         }
@@ -126,9 +162,11 @@ public enum Way {
     }
 
     private static void produce(Stage stage, String topic, List<String> ids, Function<String, byte[]> value) {
-        stage.untilResults(ids.size(), () -> ids.forEach(id -> {
-            var unused = stage.client.store(new ProducerRecord<>(topic, id.getBytes(UTF_8), value.apply(id)));
-        }));
+        stage.untilResults(
+                ids.size(),
+                () -> ids.forEach(id -> {
+                    var unused = stage.client.store(new ProducerRecord<>(topic, id.getBytes(UTF_8), value.apply(id)));
+                }));
     }
 
     /** Of {@link Stage#AVRO_SCHEMA}. */

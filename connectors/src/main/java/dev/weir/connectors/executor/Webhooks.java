@@ -1,5 +1,4 @@
 package dev.weir.connectors.executor;
-import java.util.Set;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -20,6 +19,7 @@ import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -29,8 +29,8 @@ import org.slf4j.LoggerFactory;
 final class Webhooks {
     private static final Logger LOG = LoggerFactory.getLogger(Webhooks.class);
     private static final long TIMEOUT_MS = 15_000;
-    private static final int CONNECTIONS = 256;
-private static final Set<Integer> ABOUT_THE_BODY = Set.of(400, 409, 413, 422);
+    private static final int CONNECTIONS = 512;
+    private static final Set<Integer> ABOUT_THE_BODY = Set.of(400, 409, 413, 422);
 
     private final Config config;
     private final Supplier<HttpClient> plain;
@@ -82,6 +82,9 @@ private static final Set<Integer> ABOUT_THE_BODY = Set.of(400, 409, 413, 422);
         return response.statusCode() / 100 == 2
                 ? new Posted(id, null, false, 0)
                 : new Posted(
-                        id, "HTTP " + response.statusCode(), ABOUT_THE_BODY.contains(response.statusCode()), seconds == null ? 0 : TimeUnit.SECONDS.toMillis(seconds));
+                        id,
+                        "HTTP " + response.statusCode(),
+                        ABOUT_THE_BODY.contains(response.statusCode()),
+                        seconds == null ? 0 : TimeUnit.SECONDS.toMillis(seconds));
     }
 }

@@ -41,7 +41,7 @@ final class AvroToJson {
 
     private final ByteArrayOutputStream json = new ByteArrayOutputStream();
     private final JsonFactory factory;
-private final BinaryDecoder in;
+    private final BinaryDecoder in;
     private final JsonGenerator out;
     private final int inputBytes;
     private final int maxBytes;
@@ -51,7 +51,7 @@ private final BinaryDecoder in;
         this.in = DecoderFactory.get().binaryDecoder(framed, Frame.BYTES, inputBytes, null);
         this.out = generators.createGenerator(json);
         this.factory = generators;
-this.maxBytes = maxBytes;
+        this.maxBytes = maxBytes;
     }
 
     static JsonFactory generators(int maxDepth) {

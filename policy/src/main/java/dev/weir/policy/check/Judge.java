@@ -39,7 +39,10 @@ public final class Judge {
         }
         return switch (call.purpose()) {
             case DRAFT, CORRECT, REWRITE ->
-                Finding.of(reply.toolCalls().isEmpty() ? words(call.stage(), call.model(), reply.text()) : toolCalls(call, reply));
+                Finding.of(
+                        reply.toolCalls().isEmpty()
+                                ? words(call.stage(), call.model(), reply.text())
+                                : toolCalls(call, reply));
             case REPAIR -> Finding.of(repaired(requireNonNull(call.basis()), reply.text()));
             case CRITIQUE -> verdict(reply.text());
         };
@@ -89,7 +92,8 @@ public final class Judge {
                         : null);
     }
 
-    private Draft words(String stage, String model, String text) { Draft draft = text(stage, model, text);
+    private Draft words(String stage, String model, String text) {
+        Draft draft = text(stage, model, text);
         return content.needsToolCall()
                 ? draft.rejected(Outcome.INVALID_TOOL_CALL, List.of(Content.CALL_A_TOOL))
                 : draft;

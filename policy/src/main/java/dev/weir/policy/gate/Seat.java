@@ -34,8 +34,8 @@ public record Seat(
                 slots - moved.slotsTaken() - moved.slotsReturned(),
                 spare - moved.spareTaken() - moved.spareReturned(),
                 running + moved.taken() - moved.released(),
-// A desk that keeps permits has new spares, which no recall has reached.
-recalled && moved.spareReturned() >= 0,
+                // A desk that keeps permits has new spares, which no recall has reached.
+                recalled && moved.spareReturned() >= 0,
                 told,
                 toldPause,
                 toldShare);

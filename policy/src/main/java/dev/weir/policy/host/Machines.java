@@ -72,6 +72,7 @@ public final class Machines {
             CourierMessage.class,
             Courier.class,
             Courier.Parcel.class,
+            Courier.Out.class,
             CaseNotice.class,
             Digest.class);
 

@@ -10,19 +10,19 @@ import dev.weir.policy.protocol.AttemptId;
 import dev.weir.policy.protocol.CourierMessage;
 import dev.weir.policy.protocol.Job;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 
 /** One turn of a courier. */
 final class Errand implements CourierMessage.Handler<Courier> {
     private static final String DUE = "due/";
-    private static final int MOST_OUT = 64;
+    private static final String OUT = "out/";
+    private static final int MOST_OUT = 256;
     private static final int MOST_BYTES_OUT = 1 << 20;
 
     /** After so many failed rounds the receiver counts as down. */
     private static final int DOWN = 3;
 
-    /** A post with no answer by then went with its executor. Rounding it up lets many share one timer. */
+    /** A post with no answer by then went with its executor.  */
     private static final long LOST_AFTER_MS = 30_000;
 
     private static final long LONGEST_PAUSE_MS = 30_000;
@@ -32,7 +32,9 @@ final class Errand implements CourierMessage.Handler<Courier> {
 
     private final Turn turn;
     private final Rows rows;
-    private final List<Courier.Out> out;
+    private int out;
+    private long bytesOut;
+    private long sweepAt;
     private int waiting;
     private long head;
     private int failures;
@@ -42,7 +44,9 @@ final class Errand implements CourierMessage.Handler<Courier> {
     Errand(Courier courier, Turn turn) {
         this.turn = turn;
         this.rows = turn.rows();
-        this.out = new ArrayList<>(courier.out());
+        this.out = courier.out();
+        this.bytesOut = courier.bytesOut();
+        this.sweepAt = courier.sweepAt();
         this.waiting = courier.waiting();
         this.head = courier.head();
         this.failures = courier.failures();
@@ -52,15 +56,14 @@ final class Errand implements CourierMessage.Handler<Courier> {
 
     static void open(Rows rows) {
         rows.fence(DUE);
+        rows.fence(OUT);
     }
 
     static long dueAt(Courier courier) {
-        long next = hasRoom(courier.out(), courier.failures())
+        long next = hasRoom(courier.out(), courier.bytesOut(), courier.failures())
                 ? Math.max(courier.head(), courier.pausedUntil())
                 : Machine.NEVER;
-        return courier.out().isEmpty()
-                ? next
-                : Math.min(next, lostAt(courier.out().get(0)));
+        return Math.min(next, courier.sweepAt());
     }
 
     @Override
@@ -77,23 +80,28 @@ final class Errand implements CourierMessage.Handler<Courier> {
 
     @Override
     public Courier posted(CourierMessage.Posted answer) {
-        out.stream()
-                .filter(sent -> id(sent.parcel()).equals(answer.id()))
-                .findFirst()
-                .ifPresent(sent -> {
-                    out.remove(sent);
-                    if (answer.error() == null) {
-                        rows.delete(sent.parcel().id());
-                        failures = 0;
-                    } else if (answer.blamesBody()) { failures = 0; putBack(sent.parcel(), answer.error()); } else { failed(sent, answer.error(), answer.waitMs()); }
-                });
+        Courier.Out sent = rows.find(OUT + answer.id().executionId(), Courier.Out.class);
+        if (sent != null && id(sent.parcel()).equals(answer.id())) {
+            takeBack(sent);
+
+            if (answer.error() == null) {
+                rows.delete(sent.parcel().id());
+                failures = 0;
+            } else if (answer.blamesBody()) {
+                failures = 0;
+                putBack(sent.parcel(), answer.error());
+            } else {
+                failed(sent, answer.error(), answer.waitMs());
+            }
+        }
         return done();
     }
 
     Courier woken(boolean configured) {
-        while (!out.isEmpty() && lostAt(out.get(0)) <= turn.now()) {
-            failed(out.remove(0), "the process that made the post died or was cut off", 0);
+        if (sweepAt <= turn.now()) {
+            sweep();
         }
+
         for (Rows.Row<Courier.Parcel> row : waiting == 0
                 ? List.<Rows.Row<Courier.Parcel>>of()
                 : rows.scan(DUE, Rows.ordered(head), MOST_OUT + 1, Courier.Parcel.class)) {
@@ -112,23 +120,37 @@ final class Errand implements CourierMessage.Handler<Courier> {
         return done();
     }
 
+    private void sweep() {
+        for (Rows.Row<Courier.Out> row : rows.scan(OUT, "", out, Courier.Out.class)) {
+            if (turn.now() - row.value().sentAt() >= LOST_AFTER_MS) {
+                takeBack(row.value());
+                failed(row.value(), "the process that made the post died or was cut off", 0);
+            }
+        }
+        sweepAt = out == 0 ? Machine.NEVER : turn.now() + LOST_AFTER_MS;
+    }
+
     private boolean mayPost() {
-        return hasRoom(out, failures) && turn.now() >= pausedUntil;
+        return hasRoom(out, bytesOut, failures) && turn.now() >= pausedUntil;
     }
 
-    private static boolean hasRoom(List<Courier.Out> out, int failures) {
-        return out.size() < (failures >= DOWN ? 1 : MOST_OUT)
-                && out.stream().mapToLong(sent -> sent.parcel().bytes()).sum() < MOST_BYTES_OUT;
+    private static boolean hasRoom(int out, long bytesOut, int failures) {
+        return out < (failures >= DOWN ? 1 : MOST_OUT) && bytesOut < MOST_BYTES_OUT;
     }
 
-    private static long lostAt(Courier.Out sent) {
-        return (sent.sentAt() / LOST_AFTER_MS + 2) * LOST_AFTER_MS;
+    private void takeBack(Courier.Out sent) {
+        rows.delete(OUT + sent.parcel().id());
+        out--;
+        bytesOut -= sent.parcel().bytes();
     }
 
     private void post(Courier.Parcel parcel) {
         byte[] json = rows.get(parcel.id(), CourierMessage.Send.class).json();
         turn.send(Turn.Hop.ATTEMPTS, turn.partition(), turn.key(), new Job.Post(id(parcel), turn.key(), json));
-        out.add(new Courier.Out(parcel, turn.now()));
+        rows.put(OUT + parcel.id(), new Courier.Out(parcel, turn.now()));
+        out++;
+        bytesOut += parcel.bytes();
+        sweepAt = Math.min(sweepAt, turn.now() + LOST_AFTER_MS);
     }
 
     private void queue(Courier.Parcel parcel) {
@@ -137,7 +159,6 @@ final class Errand implements CourierMessage.Handler<Courier> {
         waiting++;
     }
 
-    
     private void failed(Courier.Out sent, String error, long waitMs) {
         long now = turn.now();
         if (sent.sentAt() >= failedAt) {
@@ -151,12 +172,13 @@ final class Errand implements CourierMessage.Handler<Courier> {
             }
         }
         pausedUntil = Math.max(pausedUntil, now + Math.min(waitMs, LONGEST_RETRY_MS));
-        putBack(sent.parcel(), error); }
+        putBack(sent.parcel(), error);
+    }
 
-/** It goes to the back, so that a parcel which the receiver cannot take blocks no other. */
-private void putBack(Courier.Parcel parcel, String error) {
-long now = turn.now();
-if (parcel.tries() >= LEAST_TRIES && now - parcel.since() > GIVE_UP_AFTER_MS) {
+    /** It goes to the back, so that a parcel which the receiver cannot take blocks no other. */
+    private void putBack(Courier.Parcel parcel, String error) {
+        long now = turn.now();
+        if (parcel.tries() >= LEAST_TRIES && now - parcel.since() > GIVE_UP_AFTER_MS) {
             giveUp(parcel, error);
         } else {
             queue(new Courier.Parcel(
@@ -182,6 +204,6 @@ if (parcel.tries() >= LEAST_TRIES && now - parcel.since() > GIVE_UP_AFTER_MS) {
 
     private Courier done() {
         return new Courier(
-                List.copyOf(out), waiting, waiting == 0 ? Machine.NEVER : head, failures, failedAt, pausedUntil);
+                out, bytesOut, sweepAt, waiting, waiting == 0 ? Machine.NEVER : head, failures, failedAt, pausedUntil);
     }
 }

@@ -1,8 +1,8 @@
 package dev.weir.policy.protocol;
-import dev.weir.model.Headers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.model.Headers;
 import dev.weir.policy.machine.Header;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +14,8 @@ public record Origin(
     /** A longer value is none of Weir's. */
     private static final int MAX_HEADER_BYTES = 512;
 
-private static final List<String> SHAPING = List.of(Headers.SOURCE, Headers.TASK, Headers.IDENTITY, Headers.DEFAULT_ID);
+    private static final List<String> SHAPING =
+            List.of(Headers.SOURCE, Headers.TASK, Headers.IDENTITY, Headers.DEFAULT_ID);
 
     /** The value of one of Weir's own headers. */
     public Optional<String> header(String name) {
@@ -27,11 +28,15 @@ private static final List<String> SHAPING = List.of(Headers.SOURCE, Headers.TASK
     }
 
     /** One of each that shapes how the record is read. */
-public List<Header> weirsOwnHeaders() {
-return headers.isEmpty() ? headers : SHAPING.stream().flatMap(name -> header(name).map(value -> new Header(name, value.getBytes(UTF_8))).stream()).toList();
-}
+    public List<Header> weirsOwnHeaders() {
+        return headers.isEmpty()
+                ? headers
+                : SHAPING.stream()
+                        .flatMap(name -> header(name).map(value -> new Header(name, value.getBytes(UTF_8))).stream())
+                        .toList();
+    }
 
-public long envelopeBytes() {
+    public long envelopeBytes() {
         long bytes = key == null ? 0 : key.length;
         for (Header header : headers) {
             bytes += header.name().length() + header.value().length + Integer.BYTES;

@@ -120,7 +120,7 @@ public final class Intake {
         Origin kept = traced.envelopeBytes() <= MAX_ENVELOPE_BYTES ? traced : origin.with(null, List.of());
         var payload = new Payload(carried(bytes), fields.json("metadata"), null, List.of());
 
-Terms terms = reading.terms();
+        Terms terms = reading.terms();
         return new Admitted(
                 RequestKey.of(terms.tenantId(), origin.header(Headers.IDENTITY).orElse(terms.requestId())),
                 new Submit(
@@ -135,9 +135,11 @@ Terms terms = reading.terms();
     }
 
     /** An oversized request still reaches the DLQ whole while there is room, so that a replay can succeed. */
-byte @Nullable [] carried(byte @Nullable [] bytes) { return bytes != null && bytes.length <= 2L * config.limits().maxBytes() ? bytes : null; }
+    byte @Nullable [] carried(byte @Nullable [] bytes) {
+        return bytes != null && bytes.length <= 2L * config.limits().maxBytes() ? bytes : null;
+    }
 
-private Reading read(byte @Nullable [] bytes, Fields fields, Given given, boolean envelopeFits) {
+    private Reading read(byte @Nullable [] bytes, Fields fields, Given given, boolean envelopeFits) {
         InvalidRequest fault;
         try {
             parse(bytes, fields);

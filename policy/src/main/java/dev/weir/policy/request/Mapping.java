@@ -1,9 +1,9 @@
 package dev.weir.policy.request;
-import com.fasterxml.jackson.core.JsonFactory;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
@@ -12,7 +12,6 @@ import dev.weir.model.FailureReason;
 import dev.weir.model.Json;
 import dev.weir.model.JsonText;
 import dev.weir.policy.check.Expression;
-import dev.weir.policy.config.Limits;
 import dev.weir.policy.config.Source;
 import dev.weir.policy.machine.Header;
 import java.io.IOException;
@@ -119,7 +118,8 @@ final class Mapping {
         } catch (StreamConstraintsException e) {
             throw new InvalidRequest(
                     FailureReason.TOO_LARGE,
-                    "The record's " + part + " is nested more than " + parsers.streamReadConstraints().getMaxNestingDepth()
+                    "The record's " + part + " is nested more than "
+                            + parsers.streamReadConstraints().getMaxNestingDepth()
                             + " deep, or holds too long a number.");
         } catch (IOException e) {
             if (format == Source.Format.JSON) {

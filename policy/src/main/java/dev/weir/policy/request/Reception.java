@@ -1,16 +1,15 @@
 package dev.weir.policy.request;
-import com.fasterxml.jackson.core.JsonFactory;
-import dev.weir.model.Json;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
-import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.weir.model.FailureReason;
 import dev.weir.model.Headers;
+import dev.weir.model.Json;
 import dev.weir.model.avro.Frame;
 import dev.weir.model.avro.TooLarge;
 import dev.weir.model.avro.WriterSchema;
@@ -38,7 +37,7 @@ public final class Reception {
 
     private final Config config;
     private final Intake intake;
-private final JsonFactory parsers;
+    private final JsonFactory parsers;
     private final LoadingCache<WriterSchema, WriterSchema.FrameReader> readers;
 
     /** A message and the key of its machine. A {@link SchemaMessage} is for that machine on any partition. */
@@ -47,10 +46,8 @@ private final JsonFactory parsers;
     public Reception(Config config) {
         this.config = config;
         this.intake = new Intake(config);
-this.parsers = Json.factory(config.limits().maxDepth());
-        this.readers = CacheBuilder.newBuilder()
-                .maximumSize(MOST_READERS)
-                .build(CacheLoader.from(this::readerOf));
+        this.parsers = Json.factory(config.limits().maxDepth());
+        this.readers = CacheBuilder.newBuilder().maximumSize(MOST_READERS).build(CacheLoader.from(this::readerOf));
     }
 
     /** Empty for a record that its source leaves out. It never throws for what a record holds. */
@@ -128,18 +125,25 @@ this.parsers = Json.factory(config.limits().maxDepth());
             return readers.getUnchecked(requireNonNull(arrival.schemas().get(schemaId(bytes))))
                     .json(bytes);
         } catch (IllegalArgumentException e) {
-throw new InvalidRequest(e instanceof TooLarge ? FailureReason.TOO_LARGE : FailureReason.INVALID_REQUEST, "The record, of schema " + schemaId(bytes) + ", cannot be read: " + e.getMessage() + ".");
-} }
+            throw new InvalidRequest(
+                    e instanceof TooLarge ? FailureReason.TOO_LARGE : FailureReason.INVALID_REQUEST,
+                    "The record, of schema " + schemaId(bytes) + ", cannot be read: " + e.getMessage() + ".");
+        }
+    }
 
-/** A schema that cannot be used gets a reader too, so that it is not parsed again for each of its records. */
-private WriterSchema.FrameReader readerOf(WriterSchema schema) {
-try { return schema.reader(config.limits().maxBytes(), config.limits().maxDepth());
-} catch (RuntimeException | StackOverflowError e) {
-String cause = requireNonNullElse(e.getMessage(), "its schema is nested too deep");
-return framed -> { throw new IllegalArgumentException(cause); };
-} }
+    /** A schema that cannot be used gets a reader too, so that it is not parsed again for each of its records. */
+    private WriterSchema.FrameReader readerOf(WriterSchema schema) {
+        try {
+            return schema.reader(config.limits().maxBytes(), config.limits().maxDepth());
+        } catch (RuntimeException | StackOverflowError e) {
+            String cause = requireNonNullElse(e.getMessage(), "its schema is nested too deep");
+            return framed -> {
+                throw new IllegalArgumentException(cause);
+            };
+        }
+    }
 
-private Routed refused(Arrival arrival, byte @Nullable [] partial, InvalidRequest why, long now) {
+    private Routed refused(Arrival arrival, byte @Nullable [] partial, InvalidRequest why, long now) {
         return routed(
                 intake.refuse(arrival.origin(), partial, why, now),
                 arrival,
@@ -149,10 +153,11 @@ private Routed refused(Arrival arrival, byte @Nullable [] partial, InvalidReques
     /** {@code raw} is the record's value if that is not the request itself. */
     private Routed routed(Intake.Admitted admitted, Arrival arrival, byte @Nullable [] raw) {
         Origin origin = arrival.origin();
-        boolean mapsHeaders = origin.header(Headers.SOURCE).isPresent() && origin.envelopeBytes() <= MAX_MAPPED_ENVELOPE_BYTES;
-List<Header> forReplay = mapsHeaders ? origin.headers() : origin.weirsOwnHeaders();
+        boolean mapsHeaders =
+                origin.header(Headers.SOURCE).isPresent() && origin.envelopeBytes() <= MAX_MAPPED_ENVELOPE_BYTES;
+        List<Header> forReplay = mapsHeaders ? origin.headers() : origin.weirsOwnHeaders();
 
-Submit submit = admitted.submit();
+        Submit submit = admitted.submit();
         Payload read = submit.payload();
         // A refused record is kept only as it came, so that the two forms together are never too large.
         byte[] request = raw != null && submit.refusal() != null ? null : read.bytes();

@@ -41,9 +41,7 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
 
     RunState degrade(Task.Degrade degrade, FailureReason reason) {
         JsonText value = degrade.output();
-        String raw = value == null
-                ? null
-                : value.unquoted();
+        String raw = value == null ? null : value.unquoted();
         return finish(new Ending(
                 Status.DEGRADED,
                 reason,

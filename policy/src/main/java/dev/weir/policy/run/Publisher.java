@@ -74,20 +74,36 @@ record Publisher(Config config, Turn turn, Execution execution) {
     /** {@code bare} is the result without its metadata. */
     void deadLettered(Result whole, Result bare, Payload payload) {
         Origin origin = execution.origin();
-Set<String> named = payload.headers().stream().map(Header::name).collect(Collectors.toSet());
-List<Header> headers = Stream.concat(payload.headers().stream(), origin.headers().stream().filter(trace -> !named.contains(trace.name()))).toList();
-firstThatFits(
-List.of(new DeadLetter(whole, original(payload.asItCame(), headers)), new DeadLetter(bare, original(payload.asItCame(), headers)), new DeadLetter(bare, original(null, headers)),
-new DeadLetter(bare, original(null, origin.with(null, headers).weirsOwnHeaders()))),
-form -> turn.publish(Outlet.DLQ, key(), origin.headers(), form));
-}
+        Set<String> named = payload.headers().stream().map(Header::name).collect(Collectors.toSet());
+        List<Header> headers = Stream.concat(
+                        payload.headers().stream(),
+                        origin.headers().stream().filter(trace -> !named.contains(trace.name())))
+                .toList();
+        firstThatFits(
+                List.of(
+                        new DeadLetter(whole, original(payload.asItCame(), headers)),
+                        new DeadLetter(bare, original(payload.asItCame(), headers)),
+                        new DeadLetter(bare, original(null, headers)),
+                        new DeadLetter(
+                                bare, original(null, origin.with(null, headers).weirsOwnHeaders()))),
+                form -> turn.publish(Outlet.DLQ, key(), origin.headers(), form));
+    }
 
-private DeadLetter.Original original(byte @Nullable [] value, List<Header> headers) {
-Origin origin = execution.origin();
-return new DeadLetter.Original(origin.topic(), origin.partition(), origin.offset(), origin.timestamp(), origin.key(), value, headers.stream().map(header -> new DeadLetter.Header(header.name(), header.value())).toList());
-}
+    private DeadLetter.Original original(byte @Nullable [] value, List<Header> headers) {
+        Origin origin = execution.origin();
+        return new DeadLetter.Original(
+                origin.topic(),
+                origin.partition(),
+                origin.offset(),
+                origin.timestamp(),
+                origin.key(),
+                value,
+                headers.stream()
+                        .map(header -> new DeadLetter.Header(header.name(), header.value()))
+                        .toList());
+    }
 
-private <T> T firstThatFits(List<T> forms, Predicate<T> published) {
+    private <T> T firstThatFits(List<T> forms, Predicate<T> published) {
         for (T form : forms) {
             if (published.test(form)) {
                 return form;

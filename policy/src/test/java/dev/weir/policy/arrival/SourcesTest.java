@@ -1,13 +1,12 @@
 package dev.weir.policy.arrival;
-import dev.weir.model.FailureReason;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.weir.model.DeadLetter;
+import dev.weir.model.FailureReason;
 import dev.weir.model.Headers;
 import dev.weir.model.JsonText;
 import dev.weir.model.Result;
@@ -22,6 +21,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SourcesTest {
     private static final WriterSchema ID = Framed.schema("{'name': 'id', 'type': 'long'}");
@@ -139,29 +139,36 @@ class SourcesTest {
                 .contains("too much work");
     }
 
-@ParameterizedTest
-@ValueSource(ints = {201, 1_000, 50_000})
-void aValueThatIsTooDeepFailsAlone(int depth) {
-rig.restart(config("request_id: value.id, input: value"));
+    @ParameterizedTest
+    @ValueSource(ints = {201, 1_000, 50_000})
+    void aValueThatIsTooDeepFailsAlone(int depth) {
+        rig.restart(config("request_id: value.id, input: value"));
 
-produce("{\"a\":".repeat(depth) + "1" + "}".repeat(depth));
+        produce("{\"a\":".repeat(depth) + "1" + "}".repeat(depth));
 
-assertThat(rig.results).singleElement().extracting(Result::failureReason).isEqualTo(FailureReason.TOO_LARGE);
-}
+        assertThat(rig.results)
+                .singleElement()
+                .extracting(Result::failureReason)
+                .isEqualTo(FailureReason.TOO_LARGE);
+    }
 
-@Test
-void headersThatDoNotFitTheDlqAreLeftOutOfIt() {
-rig.restart(config("input: value.missing"));
-rig.limitPublicRecordsTo(20_000);
+    @Test
+    void headersThatDoNotFitTheDlqAreLeftOutOfIt() {
+        rig.restart(config("input: value.missing"));
+        rig.limitPublicRecordsTo(20_000);
 
-rig.submit(null, "{}".getBytes(UTF_8), Map.of(Headers.SOURCE, "docs", "long", "x".repeat(30_000))).advance(Duration.ofMinutes(1));
+        rig.submit(null, "{}".getBytes(UTF_8), Map.of(Headers.SOURCE, "docs", "long", "x".repeat(30_000)))
+                .advance(Duration.ofMinutes(1));
 
-assertThat(rig.deadLetters.get(0).original().headers()).extracting(DeadLetter.Header::name).containsExactly(Headers.SOURCE);
-}
+        assertThat(rig.deadLetters.get(0).original().headers())
+                .extracting(DeadLetter.Header::name)
+                .containsExactly(Headers.SOURCE);
+    }
 
-@ParameterizedTest
-@ValueSource(strings = {"weir.results", "weir.events", "weir.requests"})
-void aSourceCannotFeedOnItsOwnOutput(String topic) {
-assertThatThrownBy(() -> Rig.config(config("").replace("docs", topic))).hasMessageContaining("sources[0].topic");
-}
+    @ParameterizedTest
+    @ValueSource(strings = {"weir.results", "weir.events", "weir.requests"})
+    void aSourceCannotFeedOnItsOwnOutput(String topic) {
+        assertThatThrownBy(() -> Rig.config(config("").replace("docs", topic)))
+                .hasMessageContaining("sources[0].topic");
+    }
 }

@@ -78,15 +78,19 @@ class NotifyTest {
 
     @Test
     void bodiesThatTheReceiverRefusesHoldUpNoOtherAndAreGivenUpInTheOpen() {
-        receive(post -> body(post).get("request_id").asText().startsWith("r") ? "HTTP 400" : ""); submit(300);
-rig.advance(Duration.ofSeconds(30)).submit("{'request_id': 'good', 'input': 'hi'}");
-        rig.advance(Duration.ofSeconds(2)); assertThat(delivered).hasSize(1);
+        receive(post -> body(post).get("request_id").asText().startsWith("r") ? "HTTP 400" : "");
+        submit(300);
+        rig.advance(Duration.ofSeconds(30)).submit("{'request_id': 'good', 'input': 'hi'}");
+        rig.advance(Duration.ofSeconds(2));
+        assertThat(delivered).hasSize(1);
 
         rig.advance(Duration.ofDays(4));
 
         assertThat(rig.events)
                 .filteredOn(event -> event.type() == Event.Type.UNDELIVERED)
-                .hasSize(300).extracting(Event::detail).containsOnly("tasks.t.on_result: HTTP 400");
+                .hasSize(300)
+                .extracting(Event::detail)
+                .containsOnly("tasks.t.on_result: HTTP 400");
         assertThat(rig.stored('r', 'h')).isZero();
     }
 

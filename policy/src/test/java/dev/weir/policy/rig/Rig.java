@@ -282,7 +282,8 @@ public final class Rig {
                         .ifPresent(error -> post(
                                 partition,
                                 run,
-                                new CourierMessage.Posted(sent.id(), error.isEmpty() ? null : error, error.equals("HTTP 400"), 0),
+                                new CourierMessage.Posted(
+                                        sent.id(), error.isEmpty() ? null : error, error.equals("HTTP 400"), 0),
                                 HOP_MS));
             } else if (job instanceof Job.Vet vet) {
                 deliveries

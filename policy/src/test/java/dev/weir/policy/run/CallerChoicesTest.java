@@ -1,14 +1,14 @@
 package dev.weir.policy.run;
-import dev.weir.model.Event;
-import dev.weir.policy.protocol.RunMessage;
-import java.time.Duration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.model.Event;
 import dev.weir.model.Result;
 import dev.weir.policy.conversation.ToolSpec;
+import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.rig.Rig;
 import dev.weir.policy.rig.Says;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class CallerChoicesTest {
@@ -48,13 +48,14 @@ class CallerChoicesTest {
         assertThat(rig.calls).extracting(call -> call.job().maxOutputTokens()).containsExactly(50, 100, 150);
     }
 
-@Test
-void wordsCannotBeApprovedWhereAToolMustBeCalled() {
-Result pending = rig.replying(Says.answer("words")).resultOf("{'request_id': 'a', 'input': 'x', " + TOOLS + ", 'tool_choice': 'required'}");
+    @Test
+    void wordsCannotBeApprovedWhereAToolMustBeCalled() {
+        Result pending = rig.replying(Says.answer("words"))
+                .resultOf("{'request_id': 'a', 'input': 'x', " + TOOLS + ", 'tool_choice': 'required'}");
 
-rig.send("a", new RunMessage.Command("c", RunMessage.Action.APPROVE, "desk", pending.caseId(), null));
+        rig.send("a", new RunMessage.Command("c", RunMessage.Action.APPROVE, "desk", pending.caseId(), null));
 
-assertThat(rig.advance(Duration.ofMinutes(1)).results).containsExactly(pending);
-assertThat(rig.events).last().extracting(Event::detail).asString().contains("calling a tool");
-}
+        assertThat(rig.advance(Duration.ofMinutes(1)).results).containsExactly(pending);
+        assertThat(rig.events).last().extracting(Event::detail).asString().contains("calling a tool");
+    }
 }

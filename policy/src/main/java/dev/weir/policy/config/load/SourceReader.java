@@ -13,8 +13,22 @@ import java.util.Optional;
 /** Reads the entries of {@code sources}. {@code prefix} is that of Weir's own topics. */
 record SourceReader(Catalog<Task> tasks, String prefix) {
     private static final String NAME = ConfigLoader.KAFKA_NAME + "{1,200}";
-    private static final List<String> WEIRS_TOPICS =
-            List.of("requests", "triage", "dlq", "events", "circuits", "cases", "replays", "accepted", "attempts", "classified", "retry", "fallback", "gate", "cache", "commands");
+    private static final List<String> WEIRS_TOPICS = List.of(
+            "requests",
+            "triage",
+            "dlq",
+            "events",
+            "circuits",
+            "cases",
+            "replays",
+            "accepted",
+            "attempts",
+            "classified",
+            "retry",
+            "fallback",
+            "gate",
+            "cache",
+            "commands");
 
     Map<String, Source> read(Setting list) {
         Map<String, Source> sources = new LinkedHashMap<>();
@@ -42,8 +56,11 @@ record SourceReader(Catalog<Task> tasks, String prefix) {
         Source.Format format = source.get("format").choice(Source.Format.class).orElse(Source.Format.AUTO);
         Optional<Expression> when =
                 source.get("when").parsed(text -> Expression.compile(text, Source.KEY, Source.VALUE, Source.HEADERS));
-        if (topic.equals(Optional.of(prefix + "results")) && !source.get("when").isPresent()) { named.reject("is where this source's own results go. Add a condition that leaves them out, such as when: value.task_type == 'first'"); }
-Map<String, Expression> fields = new LinkedHashMap<>();
+        if (topic.equals(Optional.of(prefix + "results")) && !source.get("when").isPresent()) {
+            named.reject(
+                    "is where this source's own results go. Add a condition that leaves them out, such as when: value.task_type == 'first'");
+        }
+        Map<String, Expression> fields = new LinkedHashMap<>();
         for (String field : RequestFields.ALL) {
             if (!field.equals("task_type")) {
                 source.get(field)
