@@ -9,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
  * @param receipt the {@code command_id} of the event that will say what became of it
  * @param stored completes when Kafka has the request
  * @param accepted completes when the flow has it
- * @param result completes with its first result. Both are cancelled from the start if nobody is to wait for them
+ * @param result completes with its first result. These two are kept up only for a request that is awaited
  */
 public record Submission(
         String receipt,

@@ -10,7 +10,6 @@ import dev.weir.model.Result;
 import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ForkJoinPool;
 import org.apache.kafka.clients.producer.Producer;
@@ -29,9 +28,6 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class WeirClient implements AutoCloseable {
-    private static final CancellationException NOT_AWAITED =
-            new CancellationException("Nobody waits for this request.");
-
     private final Cluster cluster;
     private final Records records;
     private final Producer<byte[], byte[]> producer;
@@ -71,8 +67,8 @@ public final class WeirClient implements AutoCloseable {
             @Nullable String tenantId, String requestId, byte[] json, Map<String, String> headers, boolean awaited) {
         String receipt = UUID.randomUUID().toString();
         String key = RequestKey.of(tenantId, requestId);
-        CompletableFuture<Event> accepted = awaited ? replies().answerTo(key, receipt) : cancelled();
-        CompletableFuture<Result> result = awaited ? replies().resultOf(key, receipt) : cancelled();
+        CompletableFuture<Event> accepted = awaited ? replies().answerTo(key, receipt) : new CompletableFuture<>();
+        CompletableFuture<Result> result = awaited ? replies().resultOf(key, receipt) : new CompletableFuture<>();
         var record = new ProducerRecord<>(cluster.name(Topic.REQUESTS), requestId.getBytes(UTF_8), json);
         headers.forEach((name, value) -> record.headers().add(name, value.getBytes(UTF_8)));
         record.headers().add(Headers.RECEIPT, receipt.getBytes(UTF_8));
@@ -127,9 +123,5 @@ public final class WeirClient implements AutoCloseable {
         if (replies != null) {
             replies.close();
         }
-    }
-
-    private static <T> CompletableFuture<T> cancelled() {
-        return CompletableFuture.failedFuture(NOT_AWAITED);
     }
 }
