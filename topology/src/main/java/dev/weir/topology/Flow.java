@@ -6,6 +6,8 @@ import dev.weir.client.RecordWriter;
 import dev.weir.policy.config.Config;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -20,12 +22,15 @@ import org.slf4j.LoggerFactory;
 public final class Flow implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Flow.class);
 
+    private static final Duration SETTLING = Duration.ofMinutes(2);
+
     private final Function<Layout, KafkaStreams> build;
     private final IntSupplier requestPartitions;
     private final CloseOptions closing;
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
     private volatile KafkaStreams streams;
+    private Instant settledAt = Instant.MIN;
     private boolean closed;
 
     /** {@code requestPartitions} asks the broker, since that topic may grow. */
@@ -78,7 +83,7 @@ public final class Flow implements AutoCloseable {
         KafkaStreams wired = build.apply(layout);
         var ending = new CompletableFuture<Throwable>();
         var unused = ending.thenAcceptAsync(fault -> {
-            if (!rewire(wired, layout)) {
+            if (!rewire(wired, layout, isSettling())) {
                 failure.complete(fault);
             }
         });
@@ -89,7 +94,7 @@ public final class Flow implements AutoCloseable {
             if (state == KafkaStreams.State.RUNNING) {
                 ready.complete(null);
             } else if (state == KafkaStreams.State.REBALANCING) {
-                var unusedCheck = CompletableFuture.runAsync(() -> rewire(wired, layout));
+                var unusedCheck = CompletableFuture.runAsync(() -> rewire(wired, layout, false));
             }
         });
         return wired;
@@ -99,10 +104,12 @@ public final class Flow implements AutoCloseable {
      * Once {@code requests} outgrows the flow's partitions, intake needs tasks of its own. Every instance sees that as a
      * rebalance, and the group's leader as a failure. Tells whether {@code wired} has been replaced.
      */
-    private boolean rewire(KafkaStreams wired, Layout before) {
+    private boolean rewire(KafkaStreams wired, Layout before, boolean regardless) {
         Layout now = latest(before);
         synchronized (this) {
-            if (!closed && streams.equals(wired) && now.hasRoomForIntake() != before.hasRoomForIntake()) {
+            boolean grown = now.hasRoomForIntake() != before.hasRoomForIntake();
+            if (!closed && streams.equals(wired) && (grown || regardless)) {
+                settledAt = grown ? Instant.now().plus(SETTLING) : settledAt;
                 LOG.info(
                         "The requests topic has grown to {} partitions, so the flow starts again",
                         now.requestPartitions());
@@ -116,6 +123,11 @@ public final class Flow implements AutoCloseable {
             }
         }
         return !streams.equals(wired);
+    }
+
+    /** Until every instance has changed over, a leader that has not can fail one that has. */
+    private synchronized boolean isSettling() {
+        return Instant.now().isBefore(settledAt);
     }
 
     private Layout latest(Layout before) {

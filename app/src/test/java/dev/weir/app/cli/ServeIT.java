@@ -142,7 +142,9 @@ class ServeIT {
             topics.request(requests(60), 7);
 
             assertThat(topics.results(60)).extracting(Result::requestId).doesNotHaveDuplicates();
-            assertThat(List.of(weir.stop(), other.stop())).containsOnly(0);
+            assertThat(List.of(weir.stop(), other.stop()))
+                    .as("%s%s", weir.err(), other.err())
+                    .containsOnly(0);
             assertThat(simulator.callCount()).isEqualTo(60);
         }
     }

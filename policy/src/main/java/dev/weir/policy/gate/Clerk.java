@@ -1,7 +1,6 @@
 package dev.weir.policy.gate;
 
 import dev.weir.model.Outcome;
-import dev.weir.policy.conversation.Usage;
 import dev.weir.policy.gate.Line.Queued;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Rows;
@@ -33,10 +32,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
     /** A shorter pause is not worth a walk through the whole queue. */
     private static final long PAUSE_WORTH_A_SWEEP_MS = 5_000;
 
-    private static final long MOST_TRANSIT_MS = 800;
-    private static final long LAG_LASTS_MS = 60;
-    /** A desk with no more calls than this is not what makes the pipeline lag. */
-    private static final int FEW_RUNNING = 200;
+    private static final long LOOK_FOR_ROOM_MS = 100;
 
     private final Desk before;
     private final Turn turn;
@@ -46,7 +42,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
 
     private Outlook outlook;
     private long bytesOut;
-    private long laggedAt;
+    private Window window;
     private int spare;
     private int running;
     private @Nullable Integer quotaEpoch;
@@ -58,7 +54,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
         this.chains = chains;
         this.maxBytesOut = maxBytesOut;
         this.bytesOut = desk.bytesOut();
-        this.laggedAt = desk.laggedAt();
+        this.window = desk.window();
         this.before = desk;
         this.turn = turn;
         this.rows = turn.rows();
@@ -99,49 +95,15 @@ final class Clerk implements DeskMessage.Handler<Desk> {
         bytesOut -= permit.bytes();
         running--;
         Symptom symptom = release.symptom();
-        if (symptom == Symptom.ALIVE
-                && running > FEW_RUNNING
-                && turn.now() - permit.notBefore() - release.latencyMs() > MOST_TRANSIT_MS) {
-            laggedAt = turn.now();
-        }
-        Usage usage = release.usage();
-        boolean mayHaveRun = symptom == Symptom.ALIVE || symptom == Symptom.UNKNOWN || symptom == Symptom.FAULT;
-        boolean stale = symptom == Symptom.UNUSED && turn.now() > permit.startBy();
-        long used = usage != null ? usage.total() : mayHaveRun || stale ? permit.charged() : 0;
-        news = news.with(new Permits(0, 0, 0, 0, 1, used - permit.charged()))
-                .with(
-                        usage == null
-                                ? new News.Answers(symptom == Symptom.ALIVE ? 1 : 0, 0, 0, 0, 0, release.limits())
-                                : new News.Answers(
-                                        symptom == Symptom.ALIVE ? 1 : 0,
-                                        1,
-                                        release.latencyMs(),
-                                        permit.estimate(),
-                                        used,
-                                        release.limits()));
-        if (symptom != Symptom.ALIVE) {
-            boolean unjudged = symptom == Symptom.UNUSED || symptom == Symptom.UNKNOWN;
-            news = news.with(new Cohort(
-                    Cohort.of(permit.notBefore()),
-                    unjudged ? -1 : 0,
-                    symptom == Symptom.FAULT ? 1 : 0,
-                    symptom == Symptom.RATE_LIMITED ? 1 : 0));
-        }
-        boolean complaint = symptom == Symptom.RATE_LIMITED || symptom == Symptom.QUOTA || release.waitMs() > 0;
-        if (permit.probe() || complaint) {
-            news = news.with(new News.Signal(
-                    symptom,
-                    permit.probe(),
-                    permit.epoch(),
-                    permit.notBefore(),
-                    release.waitMs(),
-                    turn.now() + release.waitMs()));
-        }
+        window = window.after(release, running, turn.now());
+
+        news = news.with(release, turn.now());
+
         if (symptom == Symptom.QUOTA && permit.epoch() == outlook.epoch()) {
             quotaEpoch = permit.epoch();
             returnSpare();
         }
-        if (symptom == Symptom.ALIVE && !complaint && mayKeepAPermit()) {
+        if (symptom == Symptom.ALIVE && !release.complains() && mayKeepAPermit()) {
             spare++;
             news = news.with(Permits.KEPT);
         }
@@ -191,8 +153,9 @@ final class Clerk implements DeskMessage.Handler<Desk> {
 
     /** Grants the slots and then the spares to the first in line, and tells how many slots that took. */
     private int serve(List<Long> slots, boolean probe, long tokensPerSlot) {
-        List<Queued> served =
-                metQuota() || !hasRoom() ? List.of() : thoseThatFit(line.first(slots.size() + spare, rows));
+        List<Queued> served = metQuota() || !hasRoom()
+                ? List.of()
+                : thoseThatFit(line.first(Math.min(room(), slots.size() + spare), rows));
         for (int index = 0; index < served.size(); index++) {
             Ticket ticket = served.get(index).ticket();
             line = line.serve(served.get(index), rows);
@@ -207,16 +170,15 @@ final class Clerk implements DeskMessage.Handler<Desk> {
     }
 
     private boolean mayKeepAPermit() {
-        return running + spare < outlook.share() && spare < line.waiting().tickets() && !metQuota() && hasRoom();
+        return running + spare < outlook.share() && spare < line.waiting().tickets() && spare < room() && !metQuota();
     }
 
     private boolean hasRoom() {
-        return bytesOut < maxBytesOut && !lagsAt(turn.now());
+        return bytesOut < maxBytesOut && room() > 0;
     }
 
-    /** More permits would only lengthen queues that all models share. Tickets wait here instead, where waiting is fair. */
-    private boolean lagsAt(long time) {
-        return Math.abs(time - laggedAt) < LAG_LASTS_MS;
+    private int room() {
+        return window.at(turn.now()) - running;
     }
 
     /** The last may cross the line, so that a request of any size gets its turn. */
@@ -333,13 +295,15 @@ final class Clerk implements DeskMessage.Handler<Desk> {
                 spare,
                 running,
                 bytesOut,
-                laggedAt,
+                window,
                 sweepFrom == null ? chains.digest() : before.chains(),
                 quotaEpoch,
                 line,
                 sweepFrom,
                 reports ? News.NONE : news,
                 reports ? turn.now() : before.reportedAt(),
-                hasNews && !reports ? due : lagsAt(turn.now()) ? laggedAt + LAG_LASTS_MS : Machine.NEVER);
+                hasNews && !reports
+                        ? due
+                        : room() <= 0 && !line.isEmpty() ? turn.now() + LOOK_FOR_ROOM_MS : Machine.NEVER);
     }
 }

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param spare permits that the gate has leased ahead
  * @param bytesOut the size of the requests that hold its permits
- * @param laggedAt when a permit last came back that had queued long in the pipeline itself
  * @param chains a digest of the configured chains against which its tickets were last swept
  * @param quotaEpoch an epoch in which a call from here met the quota; it shuts the desk before the gate can
  * @param sweepFrom where the search goes on for waiting tickets that must now be refused or are outdated
@@ -22,7 +21,7 @@ public record Desk(
         int spare,
         int running,
         long bytesOut,
-        long laggedAt,
+        Window window,
         int chains,
         @Nullable Integer quotaEpoch,
         Line line,
@@ -33,5 +32,5 @@ public record Desk(
         implements Stored {
 
     static final Desk NEW =
-            new Desk(Outlook.UNKNOWN, 0, 0, 0, 0, 0, null, Line.EMPTY, null, News.NONE, 0, Machine.NEVER);
+            new Desk(Outlook.UNKNOWN, 0, 0, 0, Window.OPEN, 0, null, Line.EMPTY, null, News.NONE, 0, Machine.NEVER);
 }

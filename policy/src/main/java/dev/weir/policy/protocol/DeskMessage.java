@@ -76,6 +76,10 @@ public sealed interface DeskMessage extends Message {
             return new Release(permit, Symptom.UNUSED, null, 0, 0, null);
         }
 
+        public boolean complains() {
+            return symptom == Symptom.RATE_LIMITED || symptom == Symptom.QUOTA || waitMs > 0;
+        }
+
         public static Release after(Permit permit, RunMessage.Classified reply) {
             return new Release(
                     permit, Symptom.of(reply), reply.usage(), reply.latencyMs(), reply.waitMs(), reply.rateLimits());

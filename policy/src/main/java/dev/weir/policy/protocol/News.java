@@ -1,6 +1,7 @@
 package dev.weir.policy.protocol;
 
 import dev.weir.policy.conversation.RateLimits;
+import dev.weir.policy.conversation.Usage;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -99,6 +100,40 @@ public record News(int arrived, Permits permits, Answers answers, List<Cohort> c
 
     public News withArrival() {
         return new News(arrived + 1, permits, answers, cohorts, signals);
+    }
+
+    /** With all that a permit which came back tells. */
+    public News with(DeskMessage.Release release, long now) {
+        Permit permit = release.permit();
+        Symptom symptom = release.symptom();
+        Usage usage = release.usage();
+        int alive = symptom == Symptom.ALIVE ? 1 : 0;
+        boolean mayHaveRun = symptom == Symptom.ALIVE || symptom == Symptom.UNKNOWN || symptom == Symptom.FAULT;
+        boolean stale = symptom == Symptom.UNUSED && now > permit.startBy();
+        long used = usage != null ? usage.total() : mayHaveRun || stale ? permit.charged() : 0;
+        News news = with(new Permits(0, 0, 0, 0, 1, used - permit.charged()))
+                .with(
+                        usage == null
+                                ? new Answers(alive, 0, 0, 0, 0, release.limits())
+                                : new Answers(
+                                        alive, 1, release.latencyMs(), permit.estimate(), used, release.limits()));
+        if (symptom != Symptom.ALIVE) {
+            boolean unjudged = symptom == Symptom.UNUSED || symptom == Symptom.UNKNOWN;
+            news = news.with(new Cohort(
+                    Cohort.of(permit.notBefore()),
+                    unjudged ? -1 : 0,
+                    symptom == Symptom.FAULT ? 1 : 0,
+                    symptom == Symptom.RATE_LIMITED ? 1 : 0));
+        }
+        return permit.probe() || release.complains()
+                ? news.with(new Signal(
+                        symptom,
+                        permit.probe(),
+                        permit.epoch(),
+                        permit.notBefore(),
+                        release.waitMs(),
+                        now + release.waitMs()))
+                : news;
     }
 
     public News with(Permits more) {

@@ -6,6 +6,8 @@ import dev.weir.model.FailureReason;
 import dev.weir.model.Outcome;
 import dev.weir.policy.rig.Rig;
 import dev.weir.policy.rig.Says;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 class DeskTest {
@@ -63,6 +65,25 @@ class DeskTest {
         assertThat(busy.calls("m", 8, 13).size()).isBetween(3_300, 4_000);
         assertThat(busy.rig.results).hasSize(12_000);
         assertThat(busy.rig.states('d', Desk.class)).allMatch(desk -> desk.running() == 0);
+    }
+
+    @Test
+    void aDrainKeepsThePipelinesOwnQueueShort() {
+        var busyUntil = new AtomicLong();
+        var longest = new AtomicLong();
+        rig.replying(Fleet.FINE.after(0));
+        // The flow takes one outcome a millisecond.
+        rig.disturbing(delays -> {
+            long wait = busyUntil.updateAndGet(until -> Math.max(until, rig.now()) + 1) - rig.now();
+            longest.accumulateAndGet(wait, Math::max);
+            return List.of(wait);
+        });
+
+        fleet.submit(25_000, "");
+        fleet.pass(40);
+
+        assertThat(rig.results).hasSize(25_000);
+        assertThat(longest.get()).isBetween(700L, 3_000L);
     }
 
     @Test
