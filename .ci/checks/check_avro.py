@@ -75,6 +75,7 @@ class Avro(Check):
         cls.config |= {
             "kafka": {"embedded_port": broker_port, "format": "avro"},
             "http": {"port": 0},
+            "sources": [{"topic": "tickets", "request_id": "value.number", "input": "value.text"}],
             "schema_registry": {"url": cls.enterClassContext(doorkeeper(url, cls.is_open)), **LOGIN},
         }
         cls.weir = cls.enterClassContext(serving(cls.folder, cls.config))
@@ -90,10 +91,10 @@ class Avro(Check):
     def echo(_: str, request: Json) -> Reply:
         return Reply.saying('{"total": 12.50, "heard": %s}' % json.dumps(last_words(request)))
 
-    def produce(self, schema: str, request: Json) -> None:
+    def produce(self, schema: str, request: Json, topic: str = "weir.requests") -> None:
         """Each schema has a subject of its own, since the registry would refuse some as a change of another."""
         subject = SerializationContext(f"shape-{len(schema)}", MessageField.VALUE)
-        self.producer.produce("weir.requests", AvroSerializer(self.registry, schema)(request, subject))
+        self.producer.produce(topic, AvroSerializer(self.registry, schema)(request, subject))
         self.producer.flush()
 
     def read(self, topic: str, **fields: object) -> list[Json]:
@@ -119,6 +120,11 @@ class Avro(Check):
         self.producer.flush()
         for request_id in ("older", "json"):
             self.assert_has(self.wait("weir.results", request_id=request_id), status="success")
+
+    def test_a_source_of_its_own_shape(self) -> None:
+        ticket = record({"name": "number", "type": "long"}, {"name": "text", "type": ["null", "string"]})
+        self.produce(ticket, {"number": 7000, "text": "hi"}, "tickets")
+        self.assert_has(self.wait("weir.results", request_id="7000"), status="success")
 
     def test_an_outage_delays_a_newer_schema(self) -> None:
         self.is_open.clear()

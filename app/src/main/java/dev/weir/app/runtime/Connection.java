@@ -23,6 +23,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -133,6 +134,21 @@ public final class Connection implements AutoCloseable {
         return describe(topic).partitions().stream()
                 .map(part -> new TopicPartition(topic, part.partition()))
                 .toList();
+    }
+
+    /** On the embedded broker, which runs only while Weir does, nobody could have made the topic before. */
+    List<TopicPartition> partitionsOfSource(String topic) throws ExecutionException, InterruptedException {
+        if (!hostsBroker || admin.listTopics().names().get().contains(topic)) {
+            return partitions(topic);
+        }
+        admin.createTopics(List.of(new NewTopic(topic, layout.partitions(), (short) 1)))
+                .all()
+                .get();
+        // The broker learns of a new topic a moment after the controller has made it.
+        while (!admin.listTopics().names().get().contains(topic)) {
+            Thread.sleep(20);
+        }
+        return partitions(topic);
     }
 
     /** Tells this pipeline from every other, and is safe in a file's name. */

@@ -102,7 +102,7 @@ public final class Instance implements AutoCloseable {
     public CompletableFuture<Void> readSources() {
         for (Source source : config.sources().values()) {
             try {
-                List<TopicPartition> partitions = connection.partitions(source.topic());
+                List<TopicPartition> partitions = connection.partitionsOfSource(source.topic());
                 if (source.start() == Source.Start.LATEST) {
                     Sources.pinStart(connection.admin(), Sources.group(config.kafka(), source), partitions);
                 }
