@@ -4,15 +4,14 @@ import dev.weir.client.Cluster;
 import dev.weir.client.Layout;
 import dev.weir.client.RecordWriter;
 import dev.weir.policy.config.Config;
+import dev.weir.policy.config.KafkaSettings;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
-import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.slf4j.Logger;
@@ -22,15 +21,16 @@ import org.slf4j.LoggerFactory;
 public final class Flow implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Flow.class);
 
-    private static final Duration SETTLING = Duration.ofMinutes(2);
+    /** The next flow cannot open the state before the last has let go of it. */
+    private static final Duration CHANGEOVER = Duration.ofMinutes(5);
 
     private final Function<Layout, KafkaStreams> build;
     private final IntSupplier requestPartitions;
-    private final CloseOptions closing;
+    private final KafkaSettings kafka;
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
     private volatile KafkaStreams streams;
-    private Instant settledAt = Instant.MIN;
+
     private boolean closed;
 
     /** {@code requestPartitions} asks the broker, since that topic may grow. */
@@ -43,7 +43,7 @@ public final class Flow implements AutoCloseable {
             Path stateDir,
             String instanceId) {
         var seeds = new SecureRandom();
-        this.closing = FlowSettings.closing(config.kafka());
+        this.kafka = config.kafka();
         this.requestPartitions = requestPartitions;
         this.build = current -> new KafkaStreams(
                 Wiring.of(config, cluster, current, writer, () -> new SplittableRandom(seeds.nextLong())),
@@ -76,14 +76,14 @@ public final class Flow implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        streams.close(closing);
+        streams.close(FlowSettings.closing(kafka));
     }
 
     private KafkaStreams wire(Layout layout) {
         KafkaStreams wired = build.apply(layout);
         var ending = new CompletableFuture<Throwable>();
         var unused = ending.thenAcceptAsync(fault -> {
-            if (!rewire(wired, layout, isSettling())) {
+            if (!rewire(wired, layout)) {
                 failure.complete(fault);
             }
         });
@@ -94,7 +94,7 @@ public final class Flow implements AutoCloseable {
             if (state == KafkaStreams.State.RUNNING) {
                 ready.complete(null);
             } else if (state == KafkaStreams.State.REBALANCING) {
-                var unusedCheck = CompletableFuture.runAsync(() -> rewire(wired, layout, false));
+                var unusedCheck = CompletableFuture.runAsync(() -> rewire(wired, layout));
             }
         });
         return wired;
@@ -104,17 +104,16 @@ public final class Flow implements AutoCloseable {
      * Once {@code requests} outgrows the flow's partitions, intake needs tasks of its own. Every instance sees that as a
      * rebalance, and the group's leader as a failure. Tells whether {@code wired} has been replaced.
      */
-    private boolean rewire(KafkaStreams wired, Layout before, boolean regardless) {
+    private boolean rewire(KafkaStreams wired, Layout before) {
         Layout now = latest(before);
         synchronized (this) {
-            boolean grown = now.hasRoomForIntake() != before.hasRoomForIntake();
-            if (!closed && streams.equals(wired) && (grown || regardless)) {
-                settledAt = grown ? Instant.now().plus(SETTLING) : settledAt;
+            if (!closed && streams.equals(wired) && now.hasRoomForIntake() != before.hasRoomForIntake()) {
+
                 LOG.info(
                         "The requests topic has grown to {} partitions, so the flow starts again",
                         now.requestPartitions());
                 try {
-                    streams.close(closing);
+                    streams.close(FlowSettings.closing(kafka).withTimeout(CHANGEOVER));
                     streams = wire(now);
                     streams.start();
                 } catch (RuntimeException e) {
@@ -123,11 +122,6 @@ public final class Flow implements AutoCloseable {
             }
         }
         return !streams.equals(wired);
-    }
-
-    /** Until every instance has changed over, a leader that has not can fail one that has. */
-    private synchronized boolean isSettling() {
-        return Instant.now().isBefore(settledAt);
     }
 
     private Layout latest(Layout before) {

@@ -5,7 +5,9 @@ import dev.weir.policy.config.KafkaSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.streams.CloseOptions;
@@ -42,6 +44,13 @@ final class FlowSettings {
         // Outcomes and leases wait behind whatever has been fetched of a backlog.
         tuning.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 256 << 10);
 
+        // A flow cannot close while its restore waits on one of these, as it does for a partition that its changelog
+        // lacks.
+        for (String timeout : List.of(
+                CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG, CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG)) {
+            tuning.put(StreamsConfig.adminClientPrefix(timeout), 10_000);
+            tuning.put(StreamsConfig.restoreConsumerPrefix(timeout), 10_000);
+        }
         // Without this, a kill or a fenced thread throws the local state away, and all of it must be restored.
         tuning.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
         tuning.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, BoundedRocksDb.class);

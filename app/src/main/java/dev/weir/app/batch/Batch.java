@@ -24,7 +24,7 @@ public final class Batch implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(25);
 
     /** Time for the last outcomes to pass through the flow. */
-    private static final long SETTLE_MS = 700;
+    private static final long SETTLE_MS = 2_000;
 
     private static final int ROWS_PER_ROUND = 2_000;
 

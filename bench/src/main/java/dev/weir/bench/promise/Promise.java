@@ -5,6 +5,7 @@ import com.google.errorprone.annotations.FormatMethod;
 import dev.weir.bench.harness.Finding;
 import dev.weir.model.Outcome;
 import dev.weir.model.Result;
+import dev.weir.policy.run.History;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -50,7 +51,11 @@ public enum Promise {
 
         private static boolean accountsFor(Result result, List<Evidence.Call> calls) {
             long answered = calls.stream().filter(Evidence.Call::answered).count();
-            return calls.size() <= result.attempts().size() && answered <= 1 + Evidence.count(result, Outcome.LOST);
+            // A result lists only so many attempts, and a request that probes for many minutes makes more.
+            boolean listed = calls.size() <= result.attempts().size()
+                    || (result.attempts().size() == History.MAX_ATTEMPTS_LISTED
+                            && Background.SICK.equals(result.taskType()));
+            return listed && answered <= 1 + Evidence.count(result, Outcome.LOST);
         }
     },
 

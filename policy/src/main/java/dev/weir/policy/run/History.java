@@ -27,7 +27,7 @@ public record History(
     static final History EMPTY = new History(List.of(), 0, 0, null, false, 0, null);
 
     /** A day of waiting can bring a thousand refused calls. The list keeps the first and the latest. */
-    private static final int MAX_ATTEMPTS_LISTED = 64;
+    public static final int MAX_ATTEMPTS_LISTED = 64;
 
     /** What one attempt is charged. {@code cost} is null if its model has no price. */
     record Bill(Usage usage, @Nullable Long cost, boolean paid) {}
