@@ -1,4 +1,5 @@
 package dev.weir.ledger;
+import dev.weir.client.Partitions;
 
 import static java.util.Objects.requireNonNull;
 
@@ -59,7 +60,7 @@ final class Follower implements AutoCloseable {
     CompletableFuture<Void> catchUp(Collection<Topic> wanted) {
         var done = new CompletableFuture<Void>();
         var unused = describe(wanted)
-                .thenCompose(topics -> offsets(partitions(topics.values()), OffsetSpec.latest()))
+                .thenCompose(topics -> Partitions.offsets(admin, Partitions.of(topics.values()), OffsetSpec.latest()))
                 .whenComplete((ends, fault) -> {
                     if (fault != null) {
                         done.completeExceptionally(fault);
@@ -80,15 +81,9 @@ final class Follower implements AutoCloseable {
     private void run() {
         try {
             while (true) {
-                try (Consumer<byte[], byte[]> consumer = cluster.consumer(
-                        Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5_000),
-                        Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest"))) {
-                    try {
-                        follow(consumer);
-                    } finally {
-                        consumer.close(CloseOptions.timeout(Duration.ZERO));
-                    }
-                } catch (InterruptException closed) {
+                try { follow();
+
+} catch (InterruptException closed) {
                     return;
                 } catch (RuntimeException | ExecutionException e) {
                     LOG.warn("The ledger is behind until this passes", e);
@@ -102,17 +97,22 @@ final class Follower implements AutoCloseable {
         }
     }
 
-    /** Ends now and then, so that new partitions, trimmed topics and old rows are seen to. */
+    private void follow() throws ExecutionException, InterruptedException {
+ Consumer<byte[], byte[]> consumer = cluster.consumer(Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5_000), Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest"));
+ try { follow(consumer); } finally { consumer.close(CloseOptions.timeout(Duration.ZERO)); }
+}
+
+/** Ends now and then, so that new partitions, trimmed topics and old rows are seen to. */
     private void follow(Consumer<byte[], byte[]> consumer) throws ExecutionException, InterruptedException {
         Map<String, TopicDescription> topics = describe(Projection.TOPICS).get();
         for (TopicDescription topic : topics.values()) {
             projection.reconcile(
                     topic.name(),
                     topic.topicId().toString(),
-                    offsets(partitions(List.of(topic)), OffsetSpec.earliest()).get(),
+                    Partitions.offsets(admin, Partitions.of(List.of(topic)), OffsetSpec.earliest()).get(),
                     Instant.now());
         }
-        List<TopicPartition> partitions = partitions(topics.values());
+        List<TopicPartition> partitions = Partitions.of(topics.values());
         consumer.assign(partitions);
         stored = projection.positions();
         partitions.stream()
@@ -172,22 +172,5 @@ final class Follower implements AutoCloseable {
                 .toCompletableFuture();
     }
 
-    private CompletableFuture<Map<TopicPartition, Long>> offsets(List<TopicPartition> partitions, OffsetSpec which) {
-        return admin.listOffsets(
-                        partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which)),
-                        new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
-                .all()
-                .toCompletionStage()
-                .toCompletableFuture()
-                .thenApply(found -> found.entrySet().stream()
-                        .collect(Collectors.toMap(
-                                Map.Entry::getKey, entry -> entry.getValue().offset())));
-    }
-
-    private static List<TopicPartition> partitions(Collection<TopicDescription> topics) {
-        return topics.stream()
-                .flatMap(topic ->
-                        topic.partitions().stream().map(part -> new TopicPartition(topic.name(), part.partition())))
-                .toList();
-    }
+    
 }

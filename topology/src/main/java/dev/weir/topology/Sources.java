@@ -1,4 +1,5 @@
 package dev.weir.topology;
+import dev.weir.client.Partitions;
 
 import com.google.common.collect.Maps;
 import dev.weir.client.Cluster;
@@ -68,14 +69,11 @@ public final class Sources implements AutoCloseable {
         if (partitions.stream().map(stored::get).anyMatch(Objects::nonNull)) {
             return;
         }
-        var ends = admin.listOffsets(
-                        Maps.toMap(partitions, partition -> OffsetSpec.latest()),
-                        new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
-                .all()
-                .get();
-        try {
+        Map<TopicPartition, Long> ends = Partitions.offsets(admin, partitions, OffsetSpec.latest()).get();
+
+try {
             admin.alterConsumerGroupOffsets(
-                            group, Maps.transformValues(ends, end -> new OffsetAndMetadata(end.offset())))
+                            group, Maps.transformValues(ends, OffsetAndMetadata::new))
                     .all()
                     .get();
         } catch (ExecutionException e) {

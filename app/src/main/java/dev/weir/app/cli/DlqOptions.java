@@ -1,4 +1,5 @@
 package dev.weir.app.cli;
+import picocli.CommandLine.Mixin;
 
 import dev.weir.app.ops.Words;
 import dev.weir.ledger.Selection;
@@ -30,18 +31,12 @@ final class DlqOptions {
     @Nullable
     String reason;
 
-    @Option(names = "--task", paramLabel = "TASK", description = "Of this task.")
-    @Nullable
-    String task;
+    @Mixin OwnerOptions owner = new OwnerOptions();
 
-    @Option(names = "--tenant", paramLabel = "TENANT", description = "Of this tenant.")
-    @Nullable
-    String tenant;
-
-    @Option(names = "--all", description = "Every entry.")
+@Option(names = "--all", description = "Every entry.")
     boolean all;
 
     Selection selection() {
-        return Words.selection(from, to, since, reason, task, tenant);
+        return Words.selection(from, to, since, reason, owner.task, owner.tenant);
     }
 }

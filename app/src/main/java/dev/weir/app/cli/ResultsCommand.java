@@ -1,4 +1,5 @@
 package dev.weir.app.cli;
+import picocli.CommandLine.Mixin;
 
 import dev.weir.app.runtime.Connection;
 import dev.weir.client.Tail;
@@ -31,15 +32,9 @@ final class ResultsCommand extends PipelineAction {
     @Option(names = "--limit", paramLabel = "N", description = "Exit after N results.")
     long limit = Long.MAX_VALUE;
 
-    @Option(names = "--task", paramLabel = "TASK", description = "Only this task's.")
-    @Nullable
-    String task;
+    @Mixin OwnerOptions owner = new OwnerOptions();
 
-    @Option(names = "--tenant", paramLabel = "TENANT", description = "Only this tenant's.")
-    @Nullable
-    String tenant;
-
-    ResultsCommand(Terminal terminal) {
+ResultsCommand(Terminal terminal) {
         super(terminal);
     }
 
@@ -73,7 +68,9 @@ final class ResultsCommand extends PipelineAction {
     }
 
     private boolean isWanted(byte[] json) {
-        if (task == null && tenant == null) {
+        String task = owner.task;
+String tenant = owner.tenant;
+if (task == null && tenant == null) {
             return true;
         }
         Result result = Json.read(json, Result.class);

@@ -26,15 +26,9 @@ final class TriageListCommand extends PipelineAction {
     @Mixin
     JsonOption json = new JsonOption();
 
-    @Option(names = "--task", paramLabel = "TASK", description = "Of this task.")
-    @Nullable
-    String task;
+    @Mixin OwnerOptions owner = new OwnerOptions();
 
-    @Option(names = "--tenant", paramLabel = "TENANT", description = "Of this tenant.")
-    @Nullable
-    String tenant;
-
-    @Option(names = "--reason", paramLabel = "REASON", description = "With this failure_reason.")
+@Option(names = "--reason", paramLabel = "REASON", description = "With this failure_reason.")
     @Nullable
     String reason;
 
@@ -44,7 +38,7 @@ final class TriageListCommand extends PipelineAction {
 
     @Override
     public Integer call() throws ConfigException, IOException {
-        var filter = new Cases.Filter(task, tenant, Words.reason(reason));
+        var filter = new Cases.Filter(owner.task, owner.tenant, Words.reason(reason));
         try (Visit visit = visit(loadConfig());
                 var listing = new Listing<Cases.Case>(
                         terminal,

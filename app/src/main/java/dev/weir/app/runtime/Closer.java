@@ -1,4 +1,6 @@
 package dev.weir.app.runtime;
+import org.apache.kafka.common.KafkaException;
+import dev.weir.app.CannotRun;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -22,12 +24,15 @@ public final class Closer implements AutoCloseable {
         try {
             return opening.get();
         } catch (RuntimeException e) {
-            close();
-            throw e;
-        }
-    }
+            throw abandon(e); } }
 
-    @Override
+/** Closes what has been opened so far, and gives the exception to throw for {@code fault}. */
+RuntimeException abandon(RuntimeException fault) {
+ close();
+ return fault instanceof KafkaException ? CannotRun.of("Cannot use Kafka", fault) : fault;
+}
+
+@Override
     public void close() {
         while (!open.isEmpty()) {
             try {

@@ -1,4 +1,6 @@
 package dev.weir.app.runtime;
+import dev.weir.client.SchemaRegistry;
+import dev.weir.client.Partitions;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -42,12 +44,14 @@ public final class Connection implements AutoCloseable {
     private final Cluster cluster;
     private final Admin admin;
     private final Layout layout;
-    private final Records records;
+    private final @Nullable SchemaRegistry registry;
+private final Records records;
     private final String applicationId;
     private boolean hostsBroker;
 
     private Connection(Config config, boolean mayCreate, Function<Connection, String> broker) {
-        this.records = Registries.reader(config);
+        this.registry = Registries.of(config);
+ this.records = registry == null ? Records.JSON : Records.through(registry);
         this.applicationId = config.kafka().applicationId();
         try {
             this.cluster = cluster(config, broker.apply(this));
@@ -55,8 +59,7 @@ public final class Connection implements AutoCloseable {
             closer.add(() -> admin.close(Duration.ZERO));
             this.layout = provideTopics(config.kafka(), mayCreate);
         } catch (RuntimeException e) {
-            closer.close();
-            throw e instanceof KafkaException ? CannotRun.of("Cannot use Kafka", e) : e;
+            throw closer.abandon(e);
         }
     }
 
@@ -131,12 +134,9 @@ public final class Connection implements AutoCloseable {
     }
 
     public List<TopicPartition> partitions(String topic) {
-        return describe(topic).partitions().stream()
-                .map(part -> new TopicPartition(topic, part.partition()))
-                .toList();
-    }
+        return Partitions.of(List.of(describe(topic))); }
 
-    /** On the embedded broker, which runs only while Weir does, nobody could have made the topic before. */
+/** On the embedded broker, which runs only while Weir does, nobody could have made the topic before. */
     List<TopicPartition> partitionsOfSource(String topic) throws ExecutionException, InterruptedException {
         if (!hostsBroker || admin.listTopics().names().get().contains(topic)) {
             return partitions(topic);
@@ -164,7 +164,9 @@ public final class Connection implements AutoCloseable {
                 .substring(0, 12);
     }
 
-    public Records records() {
+    @Nullable SchemaRegistry registry() { return registry; }
+
+public Records records() {
         return records;
     }
 

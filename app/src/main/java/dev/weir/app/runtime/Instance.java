@@ -57,7 +57,7 @@ public final class Instance implements AutoCloseable {
             RecordWriter writer = Registries.writer(config, cluster, notices, stop);
             this.vertx = newVertx();
             closer.add(() -> vertx.close().await());
-            this.jobs = closer.add(new Jobs(config, Registries.of(config), vertx, Clock.systemUTC()));
+            this.jobs = closer.add(new Jobs(config, connection.registry(), vertx, Clock.systemUTC()));
             closer.add(new Trimmer(cluster, connection.admin(), applicationId));
             // The executor closes first, so that the flow is there for the outcomes of the last calls.
             this.flow = closer.add(new Flow(
@@ -71,8 +71,7 @@ public final class Instance implements AutoCloseable {
             this.executor = closer.add(
                     new JobExecutor(cluster, applicationId, dataDir.instanceId(), connection.hostsBroker(), jobs));
         } catch (RuntimeException e) {
-            closer.close();
-            throw e instanceof KafkaException ? CannotRun.of("Cannot use Kafka", e) : e;
+            throw closer.abandon(e);
         }
         watch(flow.failure());
         watch(executor.failure());

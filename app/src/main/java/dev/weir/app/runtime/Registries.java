@@ -37,21 +37,16 @@ public final class Registries {
                 : registry.withLogin(settings.username(), requireNonNullElse(settings.password(), ""));
     }
 
-    static Records reader(Config config) {
-        SchemaRegistry registry = of(config);
-        return registry == null ? Records.JSON : Records.through(registry);
-    }
-
     /** For Avro it waits until the registry has given its ids, or until {@code stop} completes. */
     static RecordWriter writer(Config config, Cluster cluster, Consumer<String> notices, CompletableFuture<?> stop) {
         if (config.kafka().format() == KafkaSettings.Format.JSON) {
             return RecordWriter.JSON;
         }
-        for (boolean told = false; !stop.isDone(); told = true) {
+        SchemaRegistry registry = requireNonNull(of(config));
+for (boolean told = false; !stop.isDone(); told = true) {
             try {
                 return RecordWriter.avro(
-                        cluster,
-                        requireNonNull(of(config)),
+                        cluster, registry,
                         requireNonNull(config.registry()).register());
             } catch (SchemaRegistry.Failure e) {
                 if (e.refused()) {

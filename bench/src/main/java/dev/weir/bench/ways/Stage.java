@@ -128,22 +128,18 @@ public final class Stage implements AutoCloseable {
         http.close().await();
     }
 
-    /** Runs a command beside the instance, and gives the file with all that it printed. */
-    Path weir(String... arguments) {
+    /** Runs a command through the launcher of the jar's checkout, and gives the file with all that it printed. */
+    public Path weir(String... arguments) {
         try {
             Path printed = Files.createTempFile(testbed.folder(), "printed", ".txt");
-            List<String> command = Stream.of(
-                            List.of("-jar", jar.toString()),
-                            List.of(arguments),
-                            List.of(
-                                    "-c",
-                                    config().toString(),
-                                    "--data-dir",
-                                    testbed.fleet().dataDir(0).toString()))
-                    .flatMap(List::stream)
-                    .toList();
-            if (Jvm.start(printed, command).onExit().join().exitValue() != 0) {
-                throw new IllegalStateException(String.join(" ", arguments) + " failed: "
+            List<String> command = new ArrayList<>();
+            command.add(jar.resolveSibling("../../weir").normalize().toString());
+            command.addAll(List.of(arguments));
+            command.addAll(List.of("-c", config().toString(), "--data-dir", testbed.fleet().dataDir(0).toString()));
+            Process process = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(printed.toFile()).start();
+            if (process.onExit().join().exitValue() != 0) {
+
+throw new IllegalStateException(String.join(" ", arguments) + " failed: "
                         + Ascii.truncate(Files.readString(printed), 2_000, "…"));
             }
             return printed;

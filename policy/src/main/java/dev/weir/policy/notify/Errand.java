@@ -104,7 +104,7 @@ final class Errand implements CourierMessage.Handler<Courier> {
 
         for (Rows.Row<Courier.Parcel> row : waiting == 0
                 ? List.<Rows.Row<Courier.Parcel>>of()
-                : rows.scan(DUE, Rows.ordered(head), MOST_OUT + 1, Courier.Parcel.class)) {
+                : rows.scan(DUE, Rows.ordered(head), MOST_OUT - out + 1, Courier.Parcel.class)) {
             head = row.value().dueAt();
             if (head > turn.now() || !mayPost()) {
                 break;

@@ -128,4 +128,6 @@ final class Mapping {
             return new Value.Text(text);
         }
     }
+
+boolean readsKey() { return source.reads(Source.KEY); }
 }

@@ -64,7 +64,7 @@ public final class Reception {
             if (sourceName.isPresent() && source == null) {
                 throw new InvalidRequest("The source " + sourceName.get() + " is no longer configured.");
             }
-            return value == null ? Optional.empty() : translate(arrival, value, source, mapping, now);
+            return value == null ? Optional.empty() : translate(arrival, value, mapping, now);
         } catch (InvalidRequest e) {
             return Optional.of(refused(arrival, mapping == null ? null : mapping.request(), e, now));
         } catch (RuntimeException | StackOverflowError e) {
@@ -86,18 +86,17 @@ public final class Reception {
         }
     }
 
-    private Optional<Routed> translate(
-            Arrival arrival, byte[] value, @Nullable Source source, @Nullable Mapping mapping, long now)
-            throws InvalidRequest {
-        Origin origin = arrival.origin();
-        if (value.length > config.limits().maxBytes() || origin.envelopeBytes() > MAX_MAPPED_ENVELOPE_BYTES) {
-            throw new InvalidRequest(
-                    FailureReason.TOO_LARGE,
-                    "The record is past the limit of " + config.limits().maxBytes()
-                            + " bytes, or its key and headers past " + MAX_MAPPED_ENVELOPE_BYTES + ".");
-        }
-        byte[] key = source != null && source.reads(Source.KEY) ? origin.key() : null;
-        Optional<String> unknown = Stream.of(value, key)
+    private Optional<Routed> translate(Arrival arrival, byte[] value, @Nullable Mapping mapping, long now) throws InvalidRequest {
+ Origin origin = arrival.origin();
+ if (value.length > config.limits().maxBytes()) {
+  throw new InvalidRequest(FailureReason.TOO_LARGE, "The record is past the limit of " + config.limits().maxBytes() + " bytes.");
+ }
+ if (origin.envelopeBytes() > MAX_MAPPED_ENVELOPE_BYTES) {
+  throw new InvalidRequest(FailureReason.TOO_LARGE, "The record's key and headers are past " + MAX_MAPPED_ENVELOPE_BYTES + " bytes.");
+ }
+ byte[] key = mapping != null && mapping.readsKey() ? origin.key() : null;
+
+Optional<String> unknown = Stream.of(value, key)
                 .filter(Frame::isOn)
                 .map(Reception::schemaId)
                 .filter(id -> !arrival.schemas().containsKey(id))
