@@ -32,7 +32,7 @@ final class WaysCommand implements Callable<Integer> {
         Map<String, List<String>> rows = new LinkedHashMap<>();
         try (var stage = new Stage(jar.path())) {
             Way.TOPIC.time(stage, many);
- stage.weir("results", "--limit", "1");
+            stage.weir("results", "--limit", "1");
             for (int count : List.of(10, many)) {
                 for (Way way : ways) {
                     way.time(stage, count).forEach((step, time) -> {

@@ -1,15 +1,16 @@
 package dev.weir.client;
+
 import java.util.Collection;
-import org.apache.kafka.clients.admin.TopicDescription;
-import java.util.concurrent.CompletableFuture;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import java.util.stream.Collectors;
-import org.apache.kafka.clients.admin.ListOffsetsOptions;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.common.IsolationLevel;
-import org.apache.kafka.common.TopicPartition;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
 
 /** Asks a broker about partitions. */
 public final class Partitions {
@@ -17,12 +18,14 @@ public final class Partitions {
 
     public static List<TopicPartition> of(Collection<TopicDescription> topics) {
         return topics.stream()
-                .flatMap(topic -> topic.partitions().stream().map(part -> new TopicPartition(topic.name(), part.partition())))
+                .flatMap(topic ->
+                        topic.partitions().stream().map(part -> new TopicPartition(topic.name(), part.partition())))
                 .toList();
     }
 
     /** As a consumer that reads only what is committed sees them. */
-    public static CompletableFuture<Map<TopicPartition, Long>> offsets(Admin admin, List<TopicPartition> partitions, OffsetSpec which) {
+    public static CompletableFuture<Map<TopicPartition, Long>> offsets(
+            Admin admin, List<TopicPartition> partitions, OffsetSpec which) {
         return admin.listOffsets(
                         partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which)),
                         new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
@@ -30,6 +33,7 @@ public final class Partitions {
                 .toCompletionStage()
                 .toCompletableFuture()
                 .thenApply(found -> found.entrySet().stream()
-                        .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().offset())));
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey, entry -> entry.getValue().offset())));
     }
 }

@@ -1,9 +1,9 @@
 package dev.weir.ledger;
-import dev.weir.client.Partitions;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.client.Cluster;
+import dev.weir.client.Partitions;
 import dev.weir.client.Topic;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,14 +17,12 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.slf4j.Logger;
@@ -81,9 +79,10 @@ final class Follower implements AutoCloseable {
     private void run() {
         try {
             while (true) {
-                try { follow();
+                try {
+                    follow();
 
-} catch (InterruptException closed) {
+                } catch (InterruptException closed) {
                     return;
                 } catch (RuntimeException | ExecutionException e) {
                     LOG.warn("The ledger is behind until this passes", e);
@@ -98,18 +97,25 @@ final class Follower implements AutoCloseable {
     }
 
     private void follow() throws ExecutionException, InterruptedException {
- Consumer<byte[], byte[]> consumer = cluster.consumer(Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5_000), Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest"));
- try { follow(consumer); } finally { consumer.close(CloseOptions.timeout(Duration.ZERO)); }
-}
+        Consumer<byte[], byte[]> consumer = cluster.consumer(
+                Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5_000),
+                Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest"));
+        try {
+            follow(consumer);
+        } finally {
+            consumer.close(CloseOptions.timeout(Duration.ZERO));
+        }
+    }
 
-/** Ends now and then, so that new partitions, trimmed topics and old rows are seen to. */
+    /** Ends now and then, so that new partitions, trimmed topics and old rows are seen to. */
     private void follow(Consumer<byte[], byte[]> consumer) throws ExecutionException, InterruptedException {
         Map<String, TopicDescription> topics = describe(Projection.TOPICS).get();
         for (TopicDescription topic : topics.values()) {
             projection.reconcile(
                     topic.name(),
                     topic.topicId().toString(),
-                    Partitions.offsets(admin, Partitions.of(List.of(topic)), OffsetSpec.earliest()).get(),
+                    Partitions.offsets(admin, Partitions.of(List.of(topic)), OffsetSpec.earliest())
+                            .get(),
                     Instant.now());
         }
         List<TopicPartition> partitions = Partitions.of(topics.values());
@@ -171,6 +177,4 @@ final class Follower implements AutoCloseable {
                 .toCompletionStage()
                 .toCompletableFuture();
     }
-
-    
 }

@@ -1,9 +1,9 @@
 package dev.weir.topology;
-import dev.weir.client.Partitions;
 
 import com.google.common.collect.Maps;
 import dev.weir.client.Cluster;
 import dev.weir.client.Layout;
+import dev.weir.client.Partitions;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.KafkaSettings;
 import dev.weir.policy.config.Source;
@@ -15,10 +15,8 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.streams.KafkaStreams;
@@ -69,11 +67,11 @@ public final class Sources implements AutoCloseable {
         if (partitions.stream().map(stored::get).anyMatch(Objects::nonNull)) {
             return;
         }
-        Map<TopicPartition, Long> ends = Partitions.offsets(admin, partitions, OffsetSpec.latest()).get();
+        Map<TopicPartition, Long> ends =
+                Partitions.offsets(admin, partitions, OffsetSpec.latest()).get();
 
-try {
-            admin.alterConsumerGroupOffsets(
-                            group, Maps.transformValues(ends, OffsetAndMetadata::new))
+        try {
+            admin.alterConsumerGroupOffsets(group, Maps.transformValues(ends, OffsetAndMetadata::new))
                     .all()
                     .get();
         } catch (ExecutionException e) {

@@ -1,11 +1,11 @@
 package dev.weir.app.cli;
-import picocli.CommandLine.Mixin;
 
 import dev.weir.app.ops.Words;
 import dev.weir.ledger.Selection;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Selects entries of the DLQ. */
@@ -31,9 +31,10 @@ final class DlqOptions {
     @Nullable
     String reason;
 
-    @Mixin OwnerOptions owner = new OwnerOptions();
+    @Mixin
+    OwnerOptions owner = new OwnerOptions();
 
-@Option(names = "--all", description = "Every entry.")
+    @Option(names = "--all", description = "Every entry.")
     boolean all;
 
     Selection selection() {

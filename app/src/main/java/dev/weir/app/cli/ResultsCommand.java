@@ -1,5 +1,4 @@
 package dev.weir.app.cli;
-import picocli.CommandLine.Mixin;
 
 import dev.weir.app.runtime.Connection;
 import dev.weir.client.Tail;
@@ -13,8 +12,8 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -32,9 +31,10 @@ final class ResultsCommand extends PipelineAction {
     @Option(names = "--limit", paramLabel = "N", description = "Exit after N results.")
     long limit = Long.MAX_VALUE;
 
-    @Mixin OwnerOptions owner = new OwnerOptions();
+    @Mixin
+    OwnerOptions owner = new OwnerOptions();
 
-ResultsCommand(Terminal terminal) {
+    ResultsCommand(Terminal terminal) {
         super(terminal);
     }
 
@@ -69,8 +69,8 @@ ResultsCommand(Terminal terminal) {
 
     private boolean isWanted(byte[] json) {
         String task = owner.task;
-String tenant = owner.tenant;
-if (task == null && tenant == null) {
+        String tenant = owner.tenant;
+        if (task == null && tenant == null) {
             return true;
         }
         Result result = Json.read(json, Result.class);

@@ -26,9 +26,10 @@ final class TriageListCommand extends PipelineAction {
     @Mixin
     JsonOption json = new JsonOption();
 
-    @Mixin OwnerOptions owner = new OwnerOptions();
+    @Mixin
+    OwnerOptions owner = new OwnerOptions();
 
-@Option(names = "--reason", paramLabel = "REASON", description = "With this failure_reason.")
+    @Option(names = "--reason", paramLabel = "REASON", description = "With this failure_reason.")
     @Nullable
     String reason;
 

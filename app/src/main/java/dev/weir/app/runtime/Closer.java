@@ -1,10 +1,10 @@
 package dev.weir.app.runtime;
-import org.apache.kafka.common.KafkaException;
-import dev.weir.app.CannotRun;
 
+import dev.weir.app.CannotRun;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Supplier;
+import org.apache.kafka.common.KafkaException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,15 +24,17 @@ public final class Closer implements AutoCloseable {
         try {
             return opening.get();
         } catch (RuntimeException e) {
-            throw abandon(e); } }
+            throw abandon(e);
+        }
+    }
 
-/** Closes what has been opened so far, and gives the exception to throw for {@code fault}. */
-RuntimeException abandon(RuntimeException fault) {
- close();
- return fault instanceof KafkaException ? CannotRun.of("Cannot use Kafka", fault) : fault;
-}
+    /** Closes what has been opened so far, and gives the exception to throw for {@code fault}. */
+    RuntimeException abandon(RuntimeException fault) {
+        close();
+        return fault instanceof KafkaException ? CannotRun.of("Cannot use Kafka", fault) : fault;
+    }
 
-@Override
+    @Override
     public void close() {
         while (!open.isEmpty()) {
             try {

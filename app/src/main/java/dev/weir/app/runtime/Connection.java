@@ -1,6 +1,4 @@
 package dev.weir.app.runtime;
-import dev.weir.client.SchemaRegistry;
-import dev.weir.client.Partitions;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -10,7 +8,9 @@ import com.google.common.hash.Hashing;
 import dev.weir.app.CannotRun;
 import dev.weir.client.Cluster;
 import dev.weir.client.Layout;
+import dev.weir.client.Partitions;
 import dev.weir.client.Records;
+import dev.weir.client.SchemaRegistry;
 import dev.weir.client.Topic;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.KafkaSettings;
@@ -45,13 +45,13 @@ public final class Connection implements AutoCloseable {
     private final Admin admin;
     private final Layout layout;
     private final @Nullable SchemaRegistry registry;
-private final Records records;
+    private final Records records;
     private final String applicationId;
     private boolean hostsBroker;
 
     private Connection(Config config, boolean mayCreate, Function<Connection, String> broker) {
         this.registry = Registries.of(config);
- this.records = registry == null ? Records.JSON : Records.through(registry);
+        this.records = registry == null ? Records.JSON : Records.through(registry);
         this.applicationId = config.kafka().applicationId();
         try {
             this.cluster = cluster(config, broker.apply(this));
@@ -134,9 +134,10 @@ private final Records records;
     }
 
     public List<TopicPartition> partitions(String topic) {
-        return Partitions.of(List.of(describe(topic))); }
+        return Partitions.of(List.of(describe(topic)));
+    }
 
-/** On the embedded broker, which runs only while Weir does, nobody could have made the topic before. */
+    /** On the embedded broker, which runs only while Weir does, nobody could have made the topic before. */
     List<TopicPartition> partitionsOfSource(String topic) throws ExecutionException, InterruptedException {
         if (!hostsBroker || admin.listTopics().names().get().contains(topic)) {
             return partitions(topic);
@@ -164,9 +165,12 @@ private final Records records;
                 .substring(0, 12);
     }
 
-    @Nullable SchemaRegistry registry() { return registry; }
+    @Nullable
+    SchemaRegistry registry() {
+        return registry;
+    }
 
-public Records records() {
+    public Records records() {
         return records;
     }
 

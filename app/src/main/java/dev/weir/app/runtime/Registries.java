@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weir.app.CannotRun;
 import dev.weir.client.Cluster;
 import dev.weir.client.RecordWriter;
-import dev.weir.client.Records;
 import dev.weir.client.SchemaRegistry;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.KafkaSettings;
@@ -43,11 +42,10 @@ public final class Registries {
             return RecordWriter.JSON;
         }
         SchemaRegistry registry = requireNonNull(of(config));
-for (boolean told = false; !stop.isDone(); told = true) {
+        for (boolean told = false; !stop.isDone(); told = true) {
             try {
                 return RecordWriter.avro(
-                        cluster, registry,
-                        requireNonNull(config.registry()).register());
+                        cluster, registry, requireNonNull(config.registry()).register());
             } catch (SchemaRegistry.Failure e) {
                 if (e.refused()) {
                     throw new CannotRun("Weir cannot write Avro. " + e.getMessage(), e);

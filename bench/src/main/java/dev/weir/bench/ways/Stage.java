@@ -4,7 +4,6 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import dev.weir.app.runtime.Closer;
 import dev.weir.app.runtime.Instance;
-import dev.weir.bench.harness.Jvm;
 import dev.weir.bench.harness.Setup;
 import dev.weir.bench.harness.Testbed;
 import dev.weir.client.Records;
@@ -37,7 +36,6 @@ import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 
@@ -135,11 +133,18 @@ public final class Stage implements AutoCloseable {
             List<String> command = new ArrayList<>();
             command.add(jar.resolveSibling("../../weir").normalize().toString());
             command.addAll(List.of(arguments));
-            command.addAll(List.of("-c", config().toString(), "--data-dir", testbed.fleet().dataDir(0).toString()));
-            Process process = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(printed.toFile()).start();
+            command.addAll(List.of(
+                    "-c",
+                    config().toString(),
+                    "--data-dir",
+                    testbed.fleet().dataDir(0).toString()));
+            Process process = new ProcessBuilder(command)
+                    .redirectErrorStream(true)
+                    .redirectOutput(printed.toFile())
+                    .start();
             if (process.onExit().join().exitValue() != 0) {
 
-throw new IllegalStateException(String.join(" ", arguments) + " failed: "
+                throw new IllegalStateException(String.join(" ", arguments) + " failed: "
                         + Ascii.truncate(Files.readString(printed), 2_000, "…"));
             }
             return printed;

@@ -95,6 +95,11 @@ final class AnthropicRequests implements RequestWriter {
         }
 
         @Override
+        public ObjectNode reasoning(Part.Reasoning reasoning) {
+            return content.objectNode();
+        }
+
+        @Override
         public ObjectNode toolResult(Part.ToolResult result) {
             return block("tool_result").put("tool_use_id", id(result.callId())).put("content", result.content());
         }

@@ -143,6 +143,11 @@ final class GeminiRequests implements RequestWriter {
         }
 
         @Override
+        public ObjectNode reasoning(Part.Reasoning reasoning) {
+            return parts.objectNode();
+        }
+
+        @Override
         public ObjectNode toolResult(Part.ToolResult result) {
             return function(parts.addObject().putObject("functionResponse"), result.callId(), result.name())
                     .putObject("response")

@@ -158,6 +158,11 @@ final class OpenAiRequests implements RequestWriter {
         }
 
         @Override
+        public ObjectNode reasoning(Part.Reasoning reasoning) {
+            return messages.objectNode();
+        }
+
+        @Override
         public ObjectNode toolResult(Part.ToolResult result) {
             return messages.addObject()
                     .put("role", "tool")

@@ -49,7 +49,8 @@ final class Fixtures {
                 null,
                 params,
                 Model.Allowed.UNKNOWN,
-                Model.Breaker.DEFAULT);
+                Model.Breaker.DEFAULT,
+                Model.ToolCalls.NATIVE);
     }
 
     static Invocation invocation(Api api, String baseUrl, Conversation conversation) {

@@ -32,7 +32,7 @@ class RequestsTest {
                                     new Part.Media("image/png", "AAAA", null, null),
                                     new Part.Media("application/pdf", "BBBB", "a.pdf", null))),
                     new ChatMessage(ChatMessage.Role.ASSISTANT, List.of(new Part.ToolCall("c.1", "add", "{}", "sig"))),
-                    new ChatMessage(ChatMessage.Role.USER, List.of(new Part.ToolResult("c.1", "add", "3"))),
+                    new ChatMessage(ChatMessage.Role.USER, List.of(new Part.ToolResult("c.1", "add", "3", false))),
                     ChatMessage.user("Go on")),
             List.of(new ToolSpec("add", "Adds.", json("{'type':'object'}"), false)),
             null,

@@ -23,7 +23,10 @@ public record Config(
         Notify notices,
         Map<String, Provider> providers,
         Map<String, Model> models,
+        Map<String, Tool> tools,
+        @Nullable VectorSettings vectors,
         Map<String, Task> tasks,
+        Map<String, Task> chores,
         Map<String, Budget> budgets,
         @Nullable String runAccount) {
 
@@ -61,12 +64,60 @@ public record Config(
     public Config withRunCap(String account, long limit) {
         Map<String, Budget> capped = new LinkedHashMap<>(budgets);
         capped.put(account, new Budget(limit, Budget.Period.TOTAL, Budget.OnExhausted.WAIT));
-        return new Config(kafka, http, limits, registry, sources, notices, providers, models, tasks, capped, account);
+        return new Config(
+                kafka, http, limits, registry, sources, notices, providers, models, tools, vectors, tasks, chores,
+                capped, account);
+    }
+
+    public Config withTools(Map<String, Tool> described) {
+        return new Config(
+                kafka,
+                http,
+                limits,
+                registry,
+                sources,
+                notices,
+                providers,
+                models,
+                described,
+                vectors,
+                tasks,
+                chores,
+                budgets,
+                runAccount);
+    }
+
+    /** A task or a chore; null if there is none of that name. */
+    public @Nullable Task task(@Nullable String name) {
+        return name == null ? null : tasks.containsKey(name) ? tasks.get(name) : chores.get(name);
+    }
+
+    public @Nullable Callee callee(String name) {
+        return models.containsKey(name) ? models.get(name) : tools.get(name);
+    }
+
+    /** The names of all that has a circuit. */
+    public List<String> callees() {
+        return Stream.concat(models.keySet().stream(), tools.keySet().stream()).toList();
+    }
+
+    /** A tool, and then its fallback. Empty if there is no such tool. */
+    public List<Tool> withFallback(String name) {
+        Tool tool = tools.get(name);
+        return tool == null
+                ? List.of()
+                : tool.fallback() == null ? List.of(tool) : List.of(tool, requireNonNull(tools.get(tool.fallback())));
     }
 
     /** The models that a task may call and that have no price. */
     public List<String> unpriced(Task task) {
-        return task.everyModel().stream()
+        return unpriced(task, models, vectors);
+    }
+
+    public static List<String> unpriced(Task task, Map<String, Model> models, @Nullable VectorSettings vectors) {
+        return Stream.concat(
+                        task.everyModel().stream(),
+                        Stream.ofNullable(task.usesVectors() ? vectors : null).map(VectorSettings::model))
                 .filter(model -> requireNonNull(models.get(model)).price() == null)
                 .toList();
     }

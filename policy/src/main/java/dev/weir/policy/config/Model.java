@@ -1,6 +1,7 @@
 package dev.weir.policy.config;
 
 import dev.weir.model.JsonText;
+import dev.weir.model.Labelled;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,14 @@ public record Model(
         @Nullable Integer maxOutputTokens,
         JsonText params,
         Allowed limits,
-        Breaker circuit) {
+        Breaker circuit,
+        ToolCalls toolCalls)
+        implements Callee {
+    /** How a model is told of an agent's tools: by its API, or in the prompt, to answer with a JSON plan. */
+    public enum ToolCalls implements Labelled {
+        NATIVE,
+        JSON
+    }
 
     /** What the whole fleet may send. A limit that is not given is learned from the provider. */
     public record Allowed(

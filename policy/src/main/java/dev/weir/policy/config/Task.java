@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stages the chain of requests that meet no route
  * @param params a JSON object that is laid over the model's own
+ * @param minSimilarity set if it uses the semantic cache
  * @param definition a digest of what shapes an answer (prompt, checks, models and parameters), and of no key, limit
  *     or budget
  * @param chains a digest that changes when a request that waits for a model might now do something else
@@ -41,9 +42,12 @@ public record Task(
         Caps caps,
         OnUnavailable onUnavailable,
         @Nullable Duration cacheTtl,
+        @Nullable Double minSimilarity,
         @Nullable Degrade degrade,
         Map<Outcome, Choice> onOutcome,
         @Nullable Webhook onResult,
+        @Nullable Agent agent,
+        @Nullable Memory memory,
         String definition,
         int chains) {
 
@@ -67,6 +71,14 @@ public record Task(
         return Stream.concat(stages.stream(), routes.stream().flatMap(route -> route.stages().stream()));
     }
 
+    public Memory.@Nullable Facts facts() {
+        return memory == null ? null : memory.facts();
+    }
+
+    public boolean usesVectors() {
+        return minSimilarity != null || facts() != null;
+    }
+
     public boolean usesCache() {
         return cacheTtl != null || (degrade != null && degrade.cacheTtl() != null);
     }
@@ -79,12 +91,14 @@ public record Task(
                 .orElse(Duration.ZERO);
     }
 
-    /** The models of every chain, the critic and the repair model. */
+    /** The models that may write for it or for its memory. */
     public List<String> everyModel() {
         return Stream.of(
                         everyStage().flatMap(stage -> stage.pool().keySet().stream()),
                         Stream.ofNullable(critic).map(Critic::model),
-                        Stream.ofNullable(repairModel))
+                        Stream.ofNullable(repairModel),
+                        Stream.ofNullable(agent == null ? null : agent.reducer()),
+                        Stream.ofNullable(memory).map(Memory::model))
                 .flatMap(names -> names)
                 .distinct()
                 .toList();

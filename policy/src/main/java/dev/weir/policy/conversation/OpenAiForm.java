@@ -8,14 +8,10 @@ import dev.weir.model.JsonText;
 import dev.weir.policy.request.InvalidRequest;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Messages, tools and tool calls in OpenAI's form, which callers use whatever the provider. */
 public final class OpenAiForm {
-    private static final Pattern TOOL_NAME = Pattern.compile("[A-Za-z0-9_-]{1,64}");
-    private static final JsonText NO_PARAMETERS = new JsonText("{\"type\":\"object\",\"properties\":{}}");
-
     private OpenAiForm() {}
 
     /**
@@ -32,7 +28,7 @@ public final class OpenAiForm {
         for (Field tool : new Field("tools", tools).objects()) {
             Field function = function(tool);
             Field name = function.get("name");
-            if (!TOOL_NAME.matcher(name.text()).matches()) {
+            if (!ToolSpec.NAME.matcher(name.text()).matches()) {
                 throw name.expected("1 to 64 letters, digits, underscores or hyphens");
             }
             var spec = new ToolSpec(
@@ -71,7 +67,7 @@ public final class OpenAiForm {
 
     private static JsonText parameters(Field schema) throws InvalidRequest {
         if (schema.isAbsent() || schema.object().value().isEmpty()) {
-            return NO_PARAMETERS;
+            return ToolSpec.NO_PARAMETERS;
         }
         Field type = schema.get("type");
         if (!type.isAbsent() && !type.value().asText().equals("object")) {

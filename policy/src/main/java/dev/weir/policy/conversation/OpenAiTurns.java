@@ -103,7 +103,9 @@ final class OpenAiTurns {
         if (call == null || results.containsKey(id.text())) {
             throw id.invalid("matches no unanswered call of the assistant's turn before it");
         }
-        results.put(id.text(), new Part.ToolResult(id.text(), call.name(), OpenAiContent.text(message.get("content"))));
+        results.put(
+                id.text(),
+                new Part.ToolResult(id.text(), call.name(), OpenAiContent.text(message.get("content")), false));
     }
 
     /** Puts the results into one turn, in the order of their calls, which is how Gemini pairs them. */

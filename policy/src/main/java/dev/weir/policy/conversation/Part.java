@@ -1,5 +1,6 @@
 package dev.weir.policy.conversation;
 
+import dev.weir.model.JsonText;
 import org.jspecify.annotations.Nullable;
 
 /** A piece of a turn. */
@@ -14,6 +15,8 @@ public sealed interface Part {
         T toolCall(ToolCall call);
 
         T toolResult(ToolResult result);
+
+        T reasoning(Reasoning reasoning);
     }
 
     record Text(String text) implements Part {
@@ -46,13 +49,24 @@ public sealed interface Part {
             String name,
             String arguments,
             @Nullable String signature) implements Part {
+        /** In place of the signature of a call that another model made. */
+        public static final String FOREIGN = "foreign";
+
         @Override
         public <T> T accept(Visitor<T> visitor) {
             return visitor.toolCall(this);
         }
     }
 
-    record ToolResult(String callId, String name, String content) implements Part {
+    /** What came with a turn's tool calls, and must go back to the same model as it came. Only its dialect can read it. */
+    record Reasoning(JsonText opaque) implements Part {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.reasoning(this);
+        }
+    }
+
+    record ToolResult(String callId, String name, String content, boolean isError) implements Part {
         @Override
         public <T> T accept(Visitor<T> visitor) {
             return visitor.toolResult(this);

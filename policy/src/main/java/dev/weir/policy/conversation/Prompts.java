@@ -187,6 +187,11 @@ public final class Prompts {
         }
 
         @Override
+        public String reasoning(Part.Reasoning reasoning) {
+            return reasoning.opaque().text();
+        }
+
+        @Override
         public String toolResult(Part.ToolResult result) {
             return "(" + result.name() + " returns) " + result.content();
         }

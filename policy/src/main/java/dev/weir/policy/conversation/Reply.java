@@ -1,5 +1,6 @@
 package dev.weir.policy.conversation;
 
+import dev.weir.model.JsonText;
 import dev.weir.model.Outcome;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param usage null if the reply does not state it
  * @param waitMs how long the reply asks callers to wait, or 0
  * @param error what went wrong, short and free of secrets; null on success
+ * @param reasoning see {@link Part.Reasoning}; set only beside tool calls
  */
 public record Reply(
         Outcome outcome,
@@ -22,7 +24,20 @@ public record Reply(
         long waitMs,
         @Nullable RateLimits rateLimits,
         @Nullable String error,
-        Circumstance circumstance) {
+        Circumstance circumstance,
+        @Nullable JsonText reasoning) {
+    public Reply(
+            Outcome outcome,
+            @Nullable Integer httpStatus,
+            String text,
+            List<Part.ToolCall> toolCalls,
+            @Nullable Usage usage,
+            long waitMs,
+            @Nullable RateLimits rateLimits,
+            @Nullable String error,
+            Circumstance circumstance) {
+        this(outcome, httpStatus, text, toolCalls, usage, waitMs, rateLimits, error, circumstance, null);
+    }
 
     /** What the outcome alone does not tell. */
     public enum Circumstance {

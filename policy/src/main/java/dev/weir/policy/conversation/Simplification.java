@@ -68,7 +68,7 @@ final class Simplification {
 
     private static Part cut(Part part, double share) {
         if (part instanceof Part.ToolResult result) {
-            return new Part.ToolResult(result.callId(), result.name(), cut(result.content(), share));
+            return new Part.ToolResult(result.callId(), result.name(), cut(result.content(), share), result.isError());
         }
         return part instanceof Part.Text text ? new Part.Text(cut(text.text(), share)) : part;
     }

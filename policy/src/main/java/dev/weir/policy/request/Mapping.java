@@ -129,5 +129,7 @@ final class Mapping {
         }
     }
 
-boolean readsKey() { return source.reads(Source.KEY); }
+    boolean readsKey() {
+        return source.reads(Source.KEY);
+    }
 }

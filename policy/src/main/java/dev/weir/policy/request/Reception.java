@@ -86,17 +86,22 @@ public final class Reception {
         }
     }
 
-    private Optional<Routed> translate(Arrival arrival, byte[] value, @Nullable Mapping mapping, long now) throws InvalidRequest {
- Origin origin = arrival.origin();
- if (value.length > config.limits().maxBytes()) {
-  throw new InvalidRequest(FailureReason.TOO_LARGE, "The record is past the limit of " + config.limits().maxBytes() + " bytes.");
- }
- if (origin.envelopeBytes() > MAX_MAPPED_ENVELOPE_BYTES) {
-  throw new InvalidRequest(FailureReason.TOO_LARGE, "The record's key and headers are past " + MAX_MAPPED_ENVELOPE_BYTES + " bytes.");
- }
- byte[] key = mapping != null && mapping.readsKey() ? origin.key() : null;
+    private Optional<Routed> translate(Arrival arrival, byte[] value, @Nullable Mapping mapping, long now)
+            throws InvalidRequest {
+        Origin origin = arrival.origin();
+        if (value.length > config.limits().maxBytes()) {
+            throw new InvalidRequest(
+                    FailureReason.TOO_LARGE,
+                    "The record is past the limit of " + config.limits().maxBytes() + " bytes.");
+        }
+        if (origin.envelopeBytes() > MAX_MAPPED_ENVELOPE_BYTES) {
+            throw new InvalidRequest(
+                    FailureReason.TOO_LARGE,
+                    "The record's key and headers are past " + MAX_MAPPED_ENVELOPE_BYTES + " bytes.");
+        }
+        byte[] key = mapping != null && mapping.readsKey() ? origin.key() : null;
 
-Optional<String> unknown = Stream.of(value, key)
+        Optional<String> unknown = Stream.of(value, key)
                 .filter(Frame::isOn)
                 .map(Reception::schemaId)
                 .filter(id -> !arrival.schemas().containsKey(id))

@@ -59,7 +59,9 @@ class OpenAiFormTest {
         assertThat(conversation.messages().get(2))
                 .isEqualTo(new ChatMessage(
                         ChatMessage.Role.USER,
-                        List.of(new Part.ToolResult("a", "find", "none"), new Part.ToolResult("b", "add", "3"))));
+                        List.of(
+                                new Part.ToolResult("a", "find", "none", false),
+                                new Part.ToolResult("b", "add", "3", false))));
     }
 
     @ParameterizedTest

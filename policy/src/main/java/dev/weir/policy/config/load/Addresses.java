@@ -57,7 +57,7 @@ final class Addresses {
         });
     }
 
-    private static URI webhookUrl(String text) {
+    static URI webhookUrl(String text) {
         URI url = url(text, "https://example.com/hooks/weir");
         if (url.getRawUserInfo() != null) {
             throw new IllegalArgumentException("it holds a password. Put that in headers: {Authorization: ...}");

@@ -21,6 +21,13 @@ record Catalog<T>(Set<String> names, Map<String, T> sound) {
         return new Catalog<>(entries.keySet(), Collections.unmodifiableMap(sound));
     }
 
+    /** As {@link #find}, for things that a file need not have at all. */
+    Optional<T> findOptional(Setting reference, String kind, String key) {
+        return names.isEmpty() && reference.isPresent()
+                ? reference.reject("names an unknown " + kind + ". Add it under " + key)
+                : find(reference, kind);
+    }
+
     /** The thing that a setting names. If there are none at all, that is the one mistake and is already reported. */
     Optional<T> find(Setting reference, String kind) {
         return names.isEmpty() ? Optional.empty() : reference.oneOf(kind, names).map(sound::get);

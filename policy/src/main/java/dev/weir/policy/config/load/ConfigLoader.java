@@ -1,8 +1,7 @@
 package dev.weir.policy.config.load;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.model.Json;
+import dev.weir.policy.config.Chore;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.KafkaSettings;
 import dev.weir.policy.config.Limits;
@@ -10,6 +9,8 @@ import dev.weir.policy.config.Model;
 import dev.weir.policy.config.Notify;
 import dev.weir.policy.config.Provider;
 import dev.weir.policy.config.Task;
+import dev.weir.policy.config.Tool;
+import dev.weir.policy.config.VectorSettings;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -20,6 +21,8 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -68,13 +71,26 @@ public final class ConfigLoader {
                 Catalog.read(file.require("providers", "Add the API that serves your models"), ProviderReader::read);
         Catalog<Model> models =
                 Catalog.read(file.require("models", "Add at least one model"), new ModelReader(providers)::read);
-        Catalog<Task> tasks =
-                Catalog.read(file.require("tasks", "Add at least one task"), new TaskReader(models, schemas)::read);
+        Catalog<Tool> tools = ToolReader.read(file, models.names(), schemas);
+        Optional<VectorSettings> vectors =
+                file.get("vectors").optionalSection(section -> MemoryReader.vectors(section, models));
+        Model embedder = vectors.map(found -> models.sound().get(found.model())).orElse(null);
+        var taskReader = new TaskReader(
+                models,
+                tools,
+                embedder,
+                new MemoryReader(models, file.get("vectors").isPresent()),
+                schemas);
+        Catalog<Task> tasks = Catalog.read(file.require("tasks", "Add at least one task"), taskReader::read);
+        Map<String, Task> chores = new TreeMap<>();
+        tasks.sound().values().stream()
+                .filter(task -> !task.stages().isEmpty())
+                .forEach(task -> chores.putAll(Chore.of(task)));
         List<String> unpriced = tasks.sound().values().stream()
-                .flatMap(task -> task.everyModel().stream())
+                .flatMap(task -> Config.unpriced(task, models.sound(), vectors.orElse(null)).stream())
                 .distinct()
-                .filter(name -> requireNonNull(models.sound().get(name)).price() == null)
                 .toList();
+
         Setting registry = file.get("schema_registry");
         KafkaSettings kafka = file.get("kafka").section(section -> kafka(section, registry.isPresent()));
         return new Config(
@@ -86,7 +102,10 @@ public final class ConfigLoader {
                 file.get("notify").section(ConfigLoader::notices),
                 providers.sound(),
                 models.sound(),
+                tools.sound(),
+                vectors.orElse(null),
                 tasks.sound(),
+                chores,
                 TenantReader.read(file.get("tenants"), unpriced),
                 null);
     }
@@ -138,6 +157,9 @@ public final class ConfigLoader {
         return new Notify(
                 Addresses.webhook(notify.get("slack")).orElse(null),
                 Addresses.webhook(notify.get("webhook")).orElse(null),
+                notify.get("slack_signing_secret")
+                        .matching("\\S+", "the signing secret of the Slack app")
+                        .orElse(null),
                 notify.get("every").positiveDuration().orElse(Duration.ofMinutes(1)));
     }
 

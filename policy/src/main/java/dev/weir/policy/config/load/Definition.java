@@ -6,10 +6,12 @@ import dev.weir.policy.check.Checks;
 import dev.weir.policy.check.Confidence;
 import dev.weir.policy.check.Expression;
 import dev.weir.policy.check.OutputSchema;
+import dev.weir.policy.check.Rule;
 import dev.weir.policy.config.Model;
 import dev.weir.policy.config.Route;
 import dev.weir.policy.config.Stage;
 import dev.weir.policy.config.Template;
+import dev.weir.policy.config.Tool;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -30,7 +32,9 @@ record Definition(
         Checks checks,
         @Nullable Critic critic,
         @Nullable Model repair,
-        Parameters parameters) {
+        Parameters parameters,
+        List<Tool> tools,
+        @Nullable Model reducer) {
 
     private static final int DIGEST_BYTES = 16;
     private static final Pattern STRING_OR_SPACE =
@@ -51,9 +55,7 @@ record Definition(
                 prose(prompt.canonical()),
                 schema == null ? null : json(schema.text().tree()),
                 checks.requiresJson(),
-                checks.rules().stream()
-                        .map(rule -> Arrays.asList(code(rule.check()), rule.message()))
-                        .toList(),
+                rules(checks.rules()),
                 confidence == null
                         ? null
                         : List.of(confidence.field(), confidence.min().stripTrailingZeros()),
@@ -61,7 +63,15 @@ record Definition(
                 critic == null ? null : Arrays.asList(model(critic.model()), prose(critic.instructions())),
                 repair == null ? null : model(repair),
                 json(parameters.passedThrough().tree()),
-                parameters.maxOutputTokens());
+                parameters.maxOutputTokens(),
+                tools.stream()
+                        .map(tool -> Arrays.asList(
+                                tool.name(),
+                                prose(tool.description()),
+                                json(tool.spec().parameters().tree()),
+                                rules(tool.rules())))
+                        .toList(),
+                reducer == null ? null : model(reducer));
         try {
             return HexFormat.of()
                     .formatHex(MessageDigest.getInstance("SHA-256").digest(Json.bytes(parts)), 0, DIGEST_BYTES);
@@ -78,6 +88,12 @@ record Definition(
                         stage.prompt() == null ? null : prose(stage.prompt().canonical()),
                         stage.maxInputChars(),
                         stage.simplified()))
+                .toList();
+    }
+
+    private static List<?> rules(List<Rule> rules) {
+        return rules.stream()
+                .map(rule -> Arrays.asList(code(rule.check()), rule.message()))
                 .toList();
     }
 

@@ -27,6 +27,8 @@ record ModelReader(Catalog<Provider> providers) {
         Duration timeout = model.get("timeout").positiveDuration().orElse(DEFAULT_TIMEOUT);
         Parameters parameters = Parameters.read(model);
         Model.Allowed limits = model.get("limits").section(ModelReader::limits);
+        Model.ToolCalls toolCalls =
+                model.get("tool_calls").choice(Model.ToolCalls.class).orElse(Model.ToolCalls.NATIVE);
         Model.Breaker circuit = model.get("circuit").section(ModelReader::circuit);
         return provider.map(found -> new Model(
                 name,
@@ -37,7 +39,8 @@ record ModelReader(Catalog<Provider> providers) {
                 parameters.maxOutputTokens(),
                 parameters.passedThrough(),
                 limits,
-                circuit));
+                circuit,
+                toolCalls));
     }
 
     private Optional<Provider> provider(Section model) {
@@ -55,14 +58,14 @@ record ModelReader(Catalog<Provider> providers) {
         return input.flatMap(in -> output.map(out -> new Price(in, out, cached.orElse(in))));
     }
 
-    private static Model.Allowed limits(Section limits) {
+    static Model.Allowed limits(Section limits) {
         return new Model.Allowed(
                 limits.get("requests_per_minute").integer(1, Integer.MAX_VALUE).orElse(null),
                 limits.get("tokens_per_minute").integer(1, Integer.MAX_VALUE).orElse(null),
                 limits.get("concurrency").integer(1, Integer.MAX_VALUE).orElse(null));
     }
 
-    private static Model.Breaker circuit(Section circuit) {
+    static Model.Breaker circuit(Section circuit) {
         Model.Breaker usual = Model.Breaker.DEFAULT;
         return new Model.Breaker(
                 circuit.get("failures").integer(1, 1_000_000).orElse(usual.failures()),

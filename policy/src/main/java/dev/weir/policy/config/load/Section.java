@@ -4,6 +4,7 @@ import dev.weir.policy.config.Suggestions;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** A mapping with fixed keys. Asking for a key is what makes it known, so a reader asks for all of them every time. */
@@ -30,6 +31,11 @@ final class Section {
             adviceByMissingKey.put(key, advice);
         }
         return setting;
+    }
+
+    /** Reports a mistake of the mapping as a whole. */
+    <T> Optional<T> reject(String mistake) {
+        return whole.reject(mistake);
     }
 
     void reportKeys() {

@@ -182,6 +182,13 @@ final class Setting {
         return isPresent() ? section(reader) : Optional.empty();
     }
 
+    /** As {@link #optionalSection}, where {@code true} stands for all the defaults and {@code false} for absent. */
+    <T> Optional<T> switchedSection(Function<Section, Optional<T>> reader) {
+        return isScalar()
+                ? bool().filter(on -> on).flatMap(on -> new Setting(path, place, null, mistakes).section(reader))
+                : optionalSection(reader);
+    }
+
     Setting absentChild(String key) {
         return child(key, place, null);
     }

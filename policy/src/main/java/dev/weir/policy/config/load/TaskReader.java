@@ -6,12 +6,15 @@ import dev.weir.model.JsonText;
 import dev.weir.model.Outcome;
 import dev.weir.policy.check.Checks;
 import dev.weir.policy.check.OutputSchema;
+import dev.weir.policy.config.Agent;
+import dev.weir.policy.config.Memory;
 import dev.weir.policy.config.Model;
 import dev.weir.policy.config.Retry;
 import dev.weir.policy.config.Route;
 import dev.weir.policy.config.Stage;
 import dev.weir.policy.config.Task;
 import dev.weir.policy.config.Template;
+import dev.weir.policy.config.Tool;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Collections;
@@ -25,7 +28,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the entries of {@code tasks}. */
-record TaskReader(Catalog<Model> models, SchemaReader schemas) {
+record TaskReader(
+        Catalog<Model> models,
+        Catalog<Tool> tools,
+        @Nullable Model embedder,
+        MemoryReader memories,
+        SchemaReader schemas) {
     Optional<Task> read(String name, Section task) {
         var chains = new ChainReader(models, task.get("schema").isPresent());
         List<Stage> stages = chains.chain(task);
@@ -44,9 +52,34 @@ record TaskReader(Catalog<Model> models, SchemaReader schemas) {
         Template prompt = task.get("prompt").parsed(TaskReader::prompt).orElse(Template.DEFAULT);
         Checks checks = ChecksReader.read(task, schemas);
         Parameters parameters = Parameters.read(task);
-        List<Model> called = Stream.of(chain.stream(), critic.map(Definition.Critic::model).stream(), repair.stream())
+        List<Tool> offered = task.get("tools").items().stream()
+                .flatMap(item -> tools.findOptional(item, "tool", "tools").stream())
+                .distinct()
+                .toList();
+        Setting reducing = forAgents(task, "reducer");
+        Optional<Model> reducer =
+                reducing.isScalar() ? models.find(reducing, "model") : reducing.optionalSection(this::model);
+        int maxSteps = forAgents(task, "max_steps").integer(1, 100).orElse(10);
+        Agent agent = offered.isEmpty()
+                ? null
+                : new Agent(
+                        offered.stream().map(Tool::name).toList(),
+                        maxSteps,
+                        reducer.map(Model::name).orElse(null));
+        Optional<Memory> memory = memories.memory(
+                task.get("memory"), stages.isEmpty() ? null : stages.get(0).firstModel());
+        Optional<Cache> cache = task.get("cache").optionalSection(this::cache);
+        Optional<Double> minSimilarity = cache.map(Cache::minSimilarity);
+        boolean embeds = minSimilarity.isPresent() || memory.map(Memory::facts).isPresent();
+        List<Model> called = Stream.of(
+                        chain.stream(),
+                        critic.map(Definition.Critic::model).stream(),
+                        repair.stream(),
+                        reducer.stream(),
+                        Stream.ofNullable(embeds ? embedder : null))
                 .flatMap(Function.identity())
                 .toList();
+
         Task.OnUnavailable onUnavailable =
                 task.get("on_unavailable").choice(Task.OnUnavailable.class).orElse(Task.OnUnavailable.FALLBACK);
         List<?> whereRequestsGo = List.of(
@@ -56,7 +89,8 @@ record TaskReader(Catalog<Model> models, SchemaReader schemas) {
                         .toList(),
                 called.stream().map(Model::name).toList(),
                 onUnavailable,
-                task.get("degrade").isPresent());
+                task.get("degrade").isPresent(),
+                offered.stream().map(tool -> tool.name() + tool.fallback()).toList());
         return Optional.of(new Task(
                 name,
                 stages,
@@ -74,15 +108,15 @@ record TaskReader(Catalog<Model> models, SchemaReader schemas) {
                 task.get("retry").section(TaskReader::retry),
                 caps(task, called),
                 onUnavailable,
-                task.get("cache")
-                        .optionalSection(cache ->
-                                cache.require("ttl", "Give a time, such as 15m").positiveDuration())
-                        .orElse(null),
+                cache.map(Cache::ttl).orElse(null),
+                minSimilarity.orElse(null),
                 task.get("degrade")
                         .optionalSection(degrade -> degrade(degrade, checks.schema()))
                         .orElse(null),
                 onOutcome(task.get("on_outcome"), task.get("degrade").isPresent()),
                 Addresses.webhook(task.get("on_result")).orElse(null),
+                agent,
+                memory.orElse(null),
                 new Definition(
                                 chain,
                                 stages,
@@ -92,9 +126,29 @@ record TaskReader(Catalog<Model> models, SchemaReader schemas) {
                                 checks,
                                 critic.orElse(null),
                                 repair.orElse(null),
-                                parameters)
+                                parameters,
+                                offered,
+                                reducer.orElse(null))
                         .digest(),
                 whereRequestsGo.toString().hashCode()));
+    }
+
+    private record Cache(Duration ttl, @Nullable Double minSimilarity) {}
+
+    private Optional<Cache> cache(Section cache) {
+        Double minSimilarity = memories.minSimilarity(cache.get("semantic")).orElse(null);
+        return ttl(cache).map(ttl -> new Cache(ttl, minSimilarity));
+    }
+
+    static Optional<Duration> ttl(Section cache) {
+        return cache.require("ttl", "Give a time, such as 15m").positiveDuration();
+    }
+
+    private static Setting forAgents(Section task, String key) {
+        if (task.get(key).isPresent() && task.get("tools").items().isEmpty()) {
+            task.get(key).reject("is for an agent. Give the task tools, or leave it out");
+        }
+        return task.get(key);
     }
 
     private Optional<Model> model(Section owner) {
@@ -113,7 +167,7 @@ record TaskReader(Catalog<Model> models, SchemaReader schemas) {
         return Template.parse(source);
     }
 
-    private static Retry retry(Section retry) {
+    static Retry retry(Section retry) {
         Retry usual = Retry.DEFAULT;
         Optional<Duration> base = retry.get("base_delay").duration();
         // A long first delay raises the default ceiling, which would otherwise cut it short without a word.

@@ -1,0 +1,19 @@
+package dev.weir.policy.agent;
+
+import dev.weir.model.Outcome;
+import dev.weir.policy.conversation.Reply;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a call of a tool ended.
+ *
+ * @param outcome {@code SUCCESS}; one that is worth a retry: {@code PROVIDER_ERROR}, {@code TIMEOUT} or {@code RATE_LIMIT}; or
+ *     one that is not: {@code BAD_REQUEST} or {@code AUTH}
+ * @param circumstance {@code UNANSWERED} if the tool may have acted and has not said so
+ */
+public record ToolReply(
+        Outcome outcome,
+        @Nullable Integer httpStatus,
+        Envelope envelope,
+        long waitMs,
+        Reply.Circumstance circumstance) {}
