@@ -1,4 +1,7 @@
 package dev.weir.client;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.clients.producer.Producer;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Collection;
 import java.util.List;
@@ -36,4 +39,9 @@ public final class Partitions {
                         .collect(Collectors.toMap(
                                 Map.Entry::getKey, entry -> entry.getValue().offset())));
     }
+
+/** A session's requests keep their order only on one partition. Null leaves the choice to the record's key. */
+public static @Nullable Integer ofSession(Producer<?, ?> producer, String topic, @Nullable String session) {
+ return session == null ? null : Utils.toPositive(Utils.murmur2(session.getBytes(UTF_8))) % producer.partitionsFor(topic).size();
+}
 }

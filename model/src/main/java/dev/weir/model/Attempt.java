@@ -3,7 +3,7 @@ package dev.weir.model;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One call to a model, as a result lists it. */
+/** One call, as a result lists it. For the kind {@code tool}, {@code model} is the tool. */
 public record Attempt(
         Kind kind, String model, Outcome outcome, @Nullable Integer httpStatus, long latencyMs, List<String> errors) {
 
@@ -13,6 +13,5 @@ public record Attempt(
         CORRECTION,
         REPAIR,
         FALLBACK,
-        CRITIC
-    }
+        CRITIC, TOOL }
 }

@@ -40,7 +40,7 @@ public record Event(
         RETRY_SCHEDULED,
         FELL_BACK,
         WAITING,
-        CACHE_ASKED,
+        CACHE_ASKED, MEMORY_USED,
         CASE_OPENED,
         FINISHED,
         COMMAND_APPLIED,

@@ -39,7 +39,12 @@ public final class Request {
         return with("tenant_id", tenantId);
     }
 
-    /** Returned untouched in the result. */
+    /** For a task with memory, whose sessions' requests run in the order of their submission. */
+public Request session(String sessionId) { return with("session_id", sessionId); }
+
+public Request user(String userId) { return with("user_id", userId); }
+
+/** Returned untouched in the result. */
     public Request metadata(Object metadata) {
         return with("metadata", metadata);
     }
@@ -71,7 +76,9 @@ public final class Request {
         return Objects.toString(fields.get("tenant_id"), null);
     }
 
-    public byte[] json() {
+    public @Nullable String session() { return Objects.toString(fields.get("session_id"), null); }
+
+public byte[] json() {
         return Json.bytes(fields);
     }
 

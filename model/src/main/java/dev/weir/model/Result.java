@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param replayOf the failed execution that this one replays
  * @param message safe to show to an end user
+ * @param actions the calls that an agent made to tools, those of the executions that it replays too
  * @param costUsd covers every attempt; null when a model that was paid has no price
  */
 public record Result(
@@ -46,7 +47,9 @@ public record Result(
         long tokensOut,
         @Nullable BigDecimal costUsd,
         long latencyMs,
-        List<Attempt> attempts) {
+        List<Attempt> attempts, List<ToolAction> actions) {
+/** Whether a tool with side effects ran, or may have. */
+public boolean hadSideEffects() { return actions.stream().anyMatch(action -> action.sideEffects() && action.status() != ToolAction.Status.ERROR); }
 
     public Result withRequestId(String other) {
         return new Result(
@@ -79,8 +82,7 @@ public record Result(
                 tokensIn,
                 tokensOut,
                 costUsd,
-                latencyMs,
-                attempts);
+                latencyMs, attempts, actions);
     }
 
     public enum Status implements Labelled {

@@ -1,4 +1,5 @@
 package dev.weir.model;
+import java.time.Instant;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
@@ -9,8 +10,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param input the request's input or messages; null if it does not fit
  * @param answers oldest first; the oldest are left out if they do not fit
+ * @param proposedCall the call that needs approval, or whose outcome is unknown
  */
 public record TriageCase(
-        @JsonUnwrapped Result result, @Nullable JsonText input, List<Answer> answers) {
+        @JsonUnwrapped Result result, @Nullable JsonText input, List<Answer> answers, @Nullable ProposedCall proposedCall) {
+/** {@code arguments} is null if they do not fit, and {@code expiresAt} if the case waits for good. */
+public record ProposedCall(String tool, @Nullable JsonText arguments, String idempotencyKey, @Nullable Instant expiresAt) {}
     public record Answer(String model, String output, Outcome outcome, List<String> errors) {}
 }

@@ -56,8 +56,9 @@ record Outbox(ProcessorContext<Target, byte[]> context, Layout layout, RecordWri
         forward(topic(outlet), new Target(key, null), null, new RecordHeaders());
     }
 
-    @Override
-    public int partitionOf(String key) {
+    @Override public int partitions() { return layout.partitions(); }
+
+@Override public int partitionOf(String key) {
         return layout.partitionOf(key);
     }
 

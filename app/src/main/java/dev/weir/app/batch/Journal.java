@@ -40,16 +40,15 @@ public final class Journal implements AutoCloseable {
      */
     record Page(
             int attempt,
-            Result.@Nullable Status status,
-            @Nullable String requestId,
+            Result.@Nullable Status status, boolean acted, @Nullable String requestId,
             String account,
             long cost,
             Map<String, Long> earlier) {
 
-        static final Page BLANK = new Page(0, null, null, "", 0, Map.of());
+        static final Page BLANK = new Page(0, null, false, null, "", 0, Map.of());
 
-        boolean isSettled() {
-            return status == Result.Status.SUCCESS || status == Result.Status.TRIAGE;
+        /** A row whose agent had side effects would have them again. A replay of its dead letter does not. */
+boolean isSettled() { return acted || status == Result.Status.SUCCESS || status == Result.Status.TRIAGE;
         }
 
         Map<String, Long> spent() {
@@ -59,16 +58,16 @@ public final class Journal implements AutoCloseable {
         }
 
         Page next() {
-            return new Page(attempt + 1, null, null, "", 0, spent());
+            return new Page(attempt + 1, null, false, null, "", 0, spent());
         }
 
         Page under(String cap) {
-            return new Page(attempt, status, requestId, cap, cost, earlier);
+            return new Page(attempt, status, acted, requestId, cap, cost, earlier);
         }
 
         Page with(Result result) {
             long amount = result.costUsd() == null ? 0 : Money.fromUsd(result.costUsd());
-            return new Page(attempt, result.status(), result.requestId(), account, amount, earlier);
+            return new Page(attempt, result.status(), result.hadSideEffects(), result.requestId(), account, amount, earlier);
         }
     }
 

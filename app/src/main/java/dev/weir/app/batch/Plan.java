@@ -40,8 +40,7 @@ public final class Plan implements AutoCloseable {
      */
     record Entry(
             String requestId,
-            @Nullable String tenantId,
-            @Nullable String task,
+            @Nullable String tenantId, @Nullable String session, @Nullable String task,
             @Nullable String identity,
             boolean repeat,
             @Nullable Shape shape,
@@ -116,9 +115,7 @@ public final class Plan implements AutoCloseable {
         }
         return new Entry(
                 terms.requestId(),
-                terms.tenantId(),
-                terms.taskType(),
-                identity,
+                terms.tenantId(), config.orderedSession(terms), terms.taskType(), identity,
                 first != null,
                 new Shape(terms.route(), terms.modelProfile(), terms.promptTokens()),
                 null);
@@ -135,7 +132,7 @@ public final class Plan implements AutoCloseable {
         var execution = Execution.of(UUID.randomUUID().toString(), submit);
         Result result = Ending.failure(reason, "line " + row.line() + ": " + problem)
                 .untried(execution, submit.payload().metadata());
-        return new Entry(result.requestId(), result.tenantId(), result.taskType(), null, false, null, result);
+        return new Entry(result.requestId(), result.tenantId(), null, result.taskType(), null, false, null, result);
     }
 
     private static String digest(String text) {

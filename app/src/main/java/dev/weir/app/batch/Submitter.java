@@ -70,7 +70,8 @@ final class Submitter implements AutoCloseable {
         Plan.Entry entry = plan.entry(index);
         byte[] key = journal.submit(entry, requireNonNull(config.tasks().get(entry.task())), config.runAccount())
                 .getBytes(UTF_8);
-        var record = new ProducerRecord<>(cluster.name(Topic.REQUESTS), key, plan.request(index));
+        String topic = cluster.name(Topic.REQUESTS);
+var record = new ProducerRecord<>(topic, Partitions.ofSession(producer, topic, entry.session()), key, plan.request(index));
         Header defaultId = Intake.defaultId(entry.requestId());
         record.headers().add(Headers.IDENTITY, key).add(defaultId.name(), defaultId.value());
         send(record);
@@ -86,8 +87,7 @@ final class Submitter implements AutoCloseable {
     /** Throws a result away if it only says that an earlier run stopped, or that the row's deadline passed since. */
     boolean discards(String identity, Result result) {
         Journal.Pending pending = carriedOver.remove(identity);
-        if (pending == null
-                || (result.failureReason() != FailureReason.DEADLINE_EXCEEDED
+        if (pending == null || result.hadSideEffects() || (result.failureReason() != FailureReason.DEADLINE_EXCEEDED
                         && result.failureReason() != FailureReason.CANCELLED)) {
             return false;
         }

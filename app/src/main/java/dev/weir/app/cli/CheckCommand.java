@@ -44,7 +44,7 @@ final class CheckCommand extends Action {
 
     @Option(
             names = "--connect",
-            description = "Also try the broker, the schema registry, and each model with one call of a few tokens.")
+            description = "Also try the broker, the schema registry, the MCP servers, the vector database, and each model with one call of a few tokens. It calls no tool.")
     boolean connect;
 
     CheckCommand(Terminal terminal) {
@@ -62,7 +62,9 @@ final class CheckCommand extends Action {
         }
         boolean modelsAnswer = tryModels(config);
         boolean registryAnswers = tryRegistry(config);
-        return tryBroker(config) && modelsAnswer && registryAnswers ? Weir.DONE : Weir.CANNOT_RUN;
+        boolean toolsAnswer = tryMcp(config);
+boolean vectorsAnswer = tryVectors(config);
+return tryBroker(config) && modelsAnswer && registryAnswers && toolsAnswer && vectorsAnswer ? Weir.DONE : Weir.CANNOT_RUN;
     }
 
     private boolean tryModels(Config config) {
@@ -72,11 +74,12 @@ final class CheckCommand extends Action {
             Map<String, Future<Reply>> calls = new LinkedHashMap<>();
             for (Model model : config.models().values()) {
                 var invocation = new Invocation(model, GREETING, new JsonText("{}"), 16, false);
-                calls.put(
-                        model.name(),
-                        client.call(invocation, Math.min(30_000, model.timeout().toMillis())));
-            }
-            boolean all = true;
+                long timeoutMs = Math.min(30_000, model.timeout().toMillis());
+boolean embeds = config.vectors() != null && config.vectors().model().equals(model.name());
+calls.put(model.name(), embeds ? client.embed(model, List.of("Hello"), timeoutMs).map(Embedded::reply) : client.call(invocation, timeoutMs));
+}
+
+boolean all = true;
             for (Map.Entry<String, Future<Reply>> call : calls.entrySet()) {
                 Reply reply = call.getValue().await();
                 boolean reached = REACHED.contains(reply.outcome());
@@ -91,7 +94,28 @@ final class CheckCommand extends Action {
         }
     }
 
-    private boolean tryRegistry(Config config) {
+    private boolean tryMcp(Config config) {
+ Vertx vertx = Instance.newVertx();
+ try (var tools = new ToolClient(config, vertx, Clock.systemUTC())) {
+  tools.described(null, progress()::notice).values().stream().filter(tool -> tool.mcp() != null && requireNonNull(config.tools().get(tool.name())).parameters() == null).forEach(tool -> say("tool %s: ok", tool.name()));
+  return true;
+ } catch (IOException e) {
+  terminal.err().println(e.getMessage());
+  return false;
+ } finally { vertx.close().await(); }
+}
+
+private boolean tryVectors(Config config) {
+ try (Vectors vectors = VectorStores.of(config)) {
+  if (vectors != null) { vectors.check(); say("vectors: ok"); }
+  return true;
+ } catch (SQLException e) {
+  terminal.err().println(CannotRun.of("vectors", e).getMessage());
+  return false;
+ }
+}
+
+private boolean tryRegistry(Config config) {
         SchemaRegistry registry = Registries.of(config);
         if (registry == null) {
             return true;

@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "circuits",
-        header = "Show each model's circuit, or open or close one by hand.",
+        header = "Show each model's and tool's circuit, or open or close one by hand.",
         description = "A circuit that is opened by hand is not probed, and stays open until it is closed.",
         footer = {"%nExample:", "  weir circuits", "  weir circuits open quality"})
 final class CircuitsCommand extends PipelineAction {
@@ -33,7 +33,7 @@ final class CircuitsCommand extends PipelineAction {
             description = "What to do (default: list).")
     Verb verb = Verb.LIST;
 
-    @Parameters(index = "1", arity = "0..1", paramLabel = "MODEL", description = "The model to open or close.")
+    @Parameters(index = "1", arity = "0..1", paramLabel = "MODEL", description = "The model or tool to open or close.")
     @Nullable
     String model;
 
@@ -47,9 +47,9 @@ final class CircuitsCommand extends PipelineAction {
     @Override
     public Integer call() throws ConfigException, IOException {
         Config config = loadConfig();
-        if (model == null ? verb != Verb.LIST : !config.models().containsKey(model)) {
-            throw new CannotRun("Name a model of " + configFile + ": "
-                    + String.join(", ", config.models().keySet()) + ".");
+        if (model == null ? verb != Verb.LIST : config.callee(model) == null) {
+            throw new CannotRun("Name a model or a tool of " + configFile + ": "
+                    + String.join(", ", config.callees()) + ".");
         }
         try (Visit visit = visit(config);
                 var listing = new Listing<CircuitStatus>(

@@ -17,7 +17,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** A decision on one case. It prints the final result that it leads to. */
+/** A decision on one case. It prints the result that it leads to, if that comes at once or no instance is there to work the request. */
 abstract class DecisionCommand extends PipelineAction {
     @Parameters(paramLabel = "CASE", description = "A case_id, from `weir triage list`.")
     String caseId = "";
@@ -35,33 +35,29 @@ abstract class DecisionCommand extends PipelineAction {
     public Integer call() throws ConfigException, IOException {
         Config config = loadConfig();
         Decision decision = decision();
-        // A retry is applied by whatever will make its call, so that its time does not run out before.
-        try (Visit visit = decision.action() == RunMessage.Action.RETRY
-                ? visit(config)
-                : Visit.deciding(
-                        config,
-                        dataDir,
-                        progress()::notice,
-                        terminal.stopRequests().get())) {
-            Operations operations = visit.operations();
-            Optional<Execution> after = operations.decide(operations.caseOf(caseId, null), decision, visit.patience());
-            if (after.isEmpty()) {
-                say(STORED);
-            } else if (after.get().hasEnded()) {
-                terminal.print(String.valueOf(after.get().result()));
-            } else {
-                say(
-                        "The request has gone back to its model. Follow it with: weir show %s",
-                        after.get().executionId());
-            }
-        }
-        return Weir.DONE;
-    }
+        CompletableFuture<Void> stop = terminal.stopRequests().get();
+try (Visit visit = Visit.deciding(config, dataDir, progress()::notice, stop)) {
+ Operations operations = visit.operations();
+ Cases.Case subject = operations.caseOf(caseId, null);
+ boolean alone = visit.workOnly(subject.runKey());
+ Optional<Execution> after = operations.decide(subject, decision, visit.patience());
+ // Nothing else would carry the request on.
+ while (alone && !stop.isDone() && after.filter(DecisionCommand::isWorking).isPresent()) {
+  Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(200));
+  after = operations.executions(subject.executionId()).stream().findFirst();
+ }
+ if (after.isEmpty()) { say(STORED); }
+ else if (isWorking(after.get())) { say("The request goes on. Follow it with: weir show %s", after.get().executionId()); }
+ else { terminal.print(String.valueOf(after.get().result())); }
+}
+return Weir.DONE;
+}
 
-    @Command(
+private static boolean isWorking(Execution execution) { return execution.status().equals(Execution.PENDING); }
+
+@Command(
             name = "approve",
-            header = "Release a case's last answer, or one that you give.",
-            description = "Either must pass the task's schema and rules.",
+            header = "Release a case's last answer, or let its tool call run.", description = "What you edit must pass the same checks. For a tool call whose outcome is unknown, this says that it took effect.",
             footer = {"%nExample:", "  weir triage approve CASE --output '{\"total\": 12.50}'"})
     static final class Approve extends DecisionCommand {
         @Option(
@@ -72,7 +68,10 @@ abstract class DecisionCommand extends PipelineAction {
         @Nullable
         String output;
 
-        Approve(Terminal terminal) {
+        @Option(names = "--arguments", paramLabel = "JSON", description = "The tool's arguments in place of the model's.")
+@Nullable String arguments;
+
+Approve(Terminal terminal) {
             super(terminal);
         }
 
@@ -83,16 +82,16 @@ abstract class DecisionCommand extends PipelineAction {
                             .decode(ByteBuffer.wrap(terminal.in().readAllBytes()))
                             .toString()
                     : output;
-            return new Decision(RunMessage.Action.APPROVE, by.name, text);
+            return new Decision(RunMessage.Action.APPROVE, by.name, text, arguments);
         }
     }
 
     @Command(
             name = "reject",
-            header = "Fail a case's request.",
+            header = "Fail a case's request, or refuse its tool call.",
             footer = {"%nExample:", "  weir triage reject CASE --reason 'not an invoice'"})
     static final class Reject extends DecisionCommand {
-        @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why, for the record.")
+        @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why, for the record. An agent's planner is told.")
         String reason = "";
 
         Reject(Terminal terminal) {
@@ -107,7 +106,7 @@ abstract class DecisionCommand extends PipelineAction {
 
     @Command(
             name = "retry",
-            header = "Send a case back to its model.",
+            header = "Send a case back to its model, or repeat a tool call whose outcome is unknown.",
             footer = {"%nExample:", "  weir triage retry CASE --note 'The total is on page 2.'"})
     static final class Retry extends DecisionCommand {
         @Option(

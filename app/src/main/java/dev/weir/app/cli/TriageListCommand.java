@@ -44,7 +44,7 @@ final class TriageListCommand extends PipelineAction {
                 var listing = new Listing<Cases.Case>(
                         terminal,
                         json.on,
-                        List.of("CASE", "REQUEST", "TENANT", "TASK", "REASON", "OPENED", "ERROR"),
+                        List.of("CASE", "REQUEST", "TENANT", "TASK", "REASON", "OPENED", "DETAIL"),
                         TriageListCommand::cells)) {
             for (List<Cases.Case> page = visit.operations().openCases(filter, "", PAGE);
                     !page.isEmpty();
@@ -61,7 +61,8 @@ final class TriageListCommand extends PipelineAction {
 
     private static List<?> cells(Cases.Case open) {
         Result result = open.record().result();
-        String error = result.attempts().stream()
+        TriageCase.ProposedCall call = open.record().proposedCall();
+String error = call != null ? call.tool() + " " + call.arguments() : result.attempts().stream()
                 .flatMap(attempt -> attempt.errors().stream())
                 .reduce((earlier, later) -> later)
                 .orElse(null);

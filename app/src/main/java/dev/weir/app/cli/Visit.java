@@ -21,20 +21,21 @@ final class Visit implements AutoCloseable {
     private final Closer closer;
     private final Connection connection;
     private final Operations operations;
-    private final boolean isRunning;
+    private final @Nullable Instance own;
+private final boolean isRunning;
 
-    private Visit(Closer closer, Config config, Connection connection, Reading reading, boolean hosting) {
+    private Visit(Closer closer, Config config, Connection connection, Reading reading, @Nullable Instance own) { this.own = own;
         this.closer = closer;
         this.connection = connection;
         this.operations = closer.add(new Operations(config, connection, reading));
-        this.isRunning = hosting || !connection.instances().isEmpty();
+        this.isRunning = own != null || !connection.instances().isEmpty();
     }
 
     static Visit to(Config config, Path dataDir, Consumer<String> notices) {
         var closer = new Closer();
         return closer.unlessItFails(() -> {
             Connection connection = closer.add(Connection.visiting(config, dataDir));
-            return new Visit(closer, config, connection, Reading.patient(connection, dataDir, notices), false);
+            return new Visit(closer, config, connection, Reading.patient(connection, dataDir, notices), null);
         });
     }
 
@@ -52,7 +53,8 @@ final class Visit implements AutoCloseable {
             LogFile.open(data.resolve("weir.log"));
             Instance instance = closer.add(new Instance(config, data, 0, notices, stop));
             CompletableFuture<CannotRun> failure = instance.failure();
-            CompletableFuture.anyOf(instance.startWithoutCalls(), failure, stop).join();
+            instance.callOnlyFor(Set.of());
+CompletableFuture.anyOf(instance.start(), failure, stop).join();
             if (failure.isDone() || stop.isDone()) {
                 throw failure.getNow(new CannotRun("Stopped."));
             }
@@ -60,12 +62,17 @@ final class Visit implements AutoCloseable {
                     closer,
                     config,
                     instance.connection(),
-                    Reading.patient(instance.connection(), dataDir, notices),
-                    true);
+                    Reading.patient(instance.connection(), dataDir, notices), instance);
         });
     }
 
-    Connection connection() {
+    /** Returns false if the instances are other processes', and so work every request. */
+boolean workOnly(String runKey) {
+ if (own != null) { own.callOnlyFor(Set.of(runKey)); }
+ return own != null;
+}
+
+Connection connection() {
         return connection;
     }
 

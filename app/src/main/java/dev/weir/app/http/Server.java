@@ -54,6 +54,8 @@ public final class Server {
         new TriageApi(operations).addTo(waiting);
         new DlqApi(operations).addTo(waiting);
         new CircuitsApi(operations).addTo(waiting);
+new MemoryApi(operations).addTo(waiting);
+Optional.ofNullable(config.notices().slackSigningSecret()).ifPresent(secret -> new SlackApi(secret, operations, Clock.systemUTC()).addTo(waiting));
 
         Map.of(
                         400, ApiError.invalid("The path or the query is malformed."),

@@ -21,13 +21,15 @@ import org.jspecify.annotations.Nullable;
 public final class Admission {
     private static final TypeReference<LinkedHashMap<String, @Nullable JsonText>> FIELDS = new TypeReference<>() {};
 
-    private final Intake intake;
+    private final Config config;
+private final Intake intake;
 
-    /** A request that has an id of its own, and that intake will take unless its slow checks fail. */
-    public record Admitted(@Nullable String tenantId, String requestId, byte[] json) {}
+    /** A request that has an id of its own, and that intake will take unless its slow checks fail. It has a session only if its order matters. */
+    public record Admitted(@Nullable String tenantId, String requestId, @Nullable String sessionId, byte[] json) {}
 
     Admission(Config config) {
-        this.intake = new Intake(config);
+        this.config = config;
+this.intake = new Intake(config);
     }
 
     /** With a {@code tenant}, the request becomes that tenant's, and is refused if it names another. */
@@ -51,7 +53,7 @@ public final class Admission {
         }
         String owner = tenant != null ? tenant : terms.tenantId();
         boolean asItIs = !terms.requestId().equals(spareId) && Objects.equals(owner, terms.tenantId());
-        return new Admitted(owner, terms.requestId(), asItIs ? request : naming(request, terms.requestId(), owner));
+        return new Admitted(owner, terms.requestId(), config.orderedSession(terms), asItIs ? request : naming(request, terms.requestId(), owner));
     }
 
     private static byte[] naming(byte[] request, String requestId, @Nullable String tenant) {

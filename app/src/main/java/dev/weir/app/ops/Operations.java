@@ -69,7 +69,7 @@ public final class Operations implements AutoCloseable {
     }
 
     public Submission submit(Admission.Admitted request, Map<String, String> headers, boolean awaited) {
-        return client().send(request.tenantId(), request.requestId(), request.json(), headers, awaited);
+        return client().send(request.tenantId(), request.requestId(), request.sessionId(), request.json(), headers, awaited);
     }
 
     /** The executions of every tenant's request of that id, oldest first; else the execution or the case of that id. */
@@ -155,11 +155,10 @@ public final class Operations implements AutoCloseable {
 
     /** Gives the execution as the decision left it; empty if the decision is stored and its effect has not been seen in time. */
     public Optional<Execution> decide(Cases.Case subject, Decision decision, Duration patience) {
-        if (decision.text() != null
-                && decision.text().getBytes(UTF_8).length > config.limits().maxBytes()) {
-            throw new Refused(
-                    Refused.Kind.TOO_LARGE,
-                    "The output is past the limit of " + config.limits().maxBytes() + " bytes.");
+        String edited = decision.text() != null ? decision.text() : decision.arguments();
+if (edited != null && edited.getBytes(UTF_8).length > config.limits().maxBytes()) { throw new Refused(Refused.Kind.TOO_LARGE, "The edit is past the limit of "
+
++ config.limits().maxBytes() + " bytes.");
         }
         if (!subject.isOpen()) {
             throw new Refused(Refused.Kind.CONFLICT, "The case has been decided already." + decisionOn(subject));
@@ -204,7 +203,7 @@ public final class Operations implements AutoCloseable {
         return new Taken(index.replayedBy(replayer.id()), left);
     }
 
-    /** One for each configured model. A circuit that has never moved is closed. */
+    /** One for each configured model and tool. A circuit that has never moved is closed. */
     public List<CircuitStatus> circuits() {
         Map<String, CircuitStatus> latest = new HashMap<>();
         try (Tail circuits = Tail.fromStart(connection.cluster(), Topic.CIRCUITS)) {
@@ -213,7 +212,7 @@ public final class Operations implements AutoCloseable {
                 latest.put(status.model(), status);
             });
         }
-        return config.models().keySet().stream()
+        return config.callees().stream()
                 .map(model -> latest.getOrDefault(
                         model, new CircuitStatus(model, CircuitStatus.State.CLOSED, null, null, null)))
                 .toList();
@@ -221,18 +220,23 @@ public final class Operations implements AutoCloseable {
 
     /** Returns false if no instance has applied it in time. It is stored all the same, and the next one will. */
     public boolean switchCircuit(String model, boolean open, Duration patience) {
-        if (!config.models().containsKey(model)) {
+        if (config.callee(model) == null) {
             throw new Refused(
                     Refused.Kind.NOT_FOUND,
-                    "There is no such model. There are: "
-                            + String.join(", ", config.models().keySet()) + ".");
+                    "There is no such model or tool. There are: "
+                            + String.join(", ", config.callees()) + ".");
         }
         String id = UUID.randomUUID().toString();
         return command(model, new GateMessage.Switch(id, open), id, patience);
     }
 
-    @Override
-    public synchronized void close() {
+    /** The vectors go last, so that their tombstone covers whatever the pipeline had under way. */
+public Forgetting.Done forget(Forgetting subject, Duration patience) {
+ String id = UUID.randomUUID().toString();
+ return new Forgetting.Done(command(subject.key(), subject.command(id), id, patience), subject.deleteVectors(config));
+}
+
+@Override public synchronized void close() {
         try (reading) {
             if (client != null) {
                 client.close();
@@ -244,7 +248,7 @@ public final class Operations implements AutoCloseable {
         String id = UUID.randomUUID().toString();
         return command(
                 key,
-                new RunMessage.Command(id, decision.action(), decision.by(), caseId, decision.text()),
+                new RunMessage.Command(id, decision.action(), decision.by(), caseId, decision.text(), decision.arguments()),
                 id,
                 patience);
     }

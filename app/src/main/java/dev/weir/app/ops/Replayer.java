@@ -84,11 +84,14 @@ public final class Replayer {
             listener.skipped(entry, "it is no longer on the topic");
             return Optional.empty();
         }
-        DeadLetter.Original original = connection
-                .records()
-                .read(record.get().value(), DeadLetter.class)
-                .original();
-        byte[] value = original.valueBase64();
+        DeadLetter letter = connection.records().read(record.get().value(), DeadLetter.class);
+if (letter.transcript() == null && letter.result().hadSideEffects()) {
+ listener.skipped(entry, "its steps did not fit the topic, so a replay would repeat their side effects");
+ return Optional.empty();
+}
+DeadLetter.Original original = letter.original();
+
+byte[] value = original.valueBase64();
         if (value == null) {
             var first = origins.at(original.topic(), original.partition(), original.offset())
                     .filter(found -> found.timestamp() == original.timestamp());
@@ -103,6 +106,6 @@ public final class Replayer {
             listener.skipped(entry, "its request is still past limits.max_bytes");
             return Optional.empty();
         }
-        return Optional.of(Replay.of(original, value, task, id, by));
+        return Optional.of(Replay.of(letter, value, task, id, by));
     }
 }

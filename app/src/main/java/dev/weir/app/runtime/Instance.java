@@ -56,11 +56,12 @@ public final class Instance implements AutoCloseable {
             RecordWriter writer = Registries.writer(config, cluster, notices, stop);
             this.vertx = newVertx();
             closer.add(() -> vertx.close().await());
-            this.jobs = closer.add(new Jobs(config, connection.registry(), vertx, Clock.systemUTC()));
+            ToolClient tools = closer.add(new ToolClient(config, vertx, Clock.systemUTC()));
+Config described = config.withTools(describe(tools));
+this.jobs = closer.add(new Jobs(described, connection.registry(), tools, vertx, Clock.systemUTC()));
             closer.add(new Trimmer(cluster, connection.admin(), applicationId));
             // The executor closes first, so that the flow is there for the outcomes of the last calls.
-            this.flow = closer.add(new Flow(
-                    config,
+            this.flow = closer.add(new Flow(described,
                     cluster,
                     connection.layout(),
                     writer,
@@ -90,13 +91,10 @@ public final class Instance implements AutoCloseable {
         return CompletableFuture.allOf(flow.start(), executor.start());
     }
 
-    /** Starts an instance that carries out decisions, and calls no model. */
-    public CompletableFuture<Void> startWithoutCalls() {
-        jobs.holdCalls();
-        return start();
-    }
+    /** Keeps it from calling a model or a tool for any request but those of these keys. */
+public void callOnlyFor(Set<String> runs) { jobs.callOnlyFor(runs); }
 
-    /** The future completes when every source is being read. */
+/** The future completes when every source is being read. */
     public CompletableFuture<Void> readSources() {
         for (Source source : config.sources().values()) {
             try {
@@ -161,7 +159,11 @@ public final class Instance implements AutoCloseable {
         closer.close();
     }
 
-    private void watch(CompletableFuture<Throwable> part) {
+    private Map<String, Tool> describe(ToolClient tools) {
+ try { return tools.described(dataDir.resolve("mcp-tools.json"), notices); } catch (IOException e) { throw new CannotRun(String.valueOf(e.getMessage()), e); }
+}
+
+private void watch(CompletableFuture<Throwable> part) {
         var unused = part.thenAccept(failure::complete);
     }
 }

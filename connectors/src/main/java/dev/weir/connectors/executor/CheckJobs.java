@@ -66,10 +66,7 @@ final class CheckJobs {
             Task task = config.tasks().get(check.task());
             return task == null
                     ? check.draft().rejected(Outcome.INVALID_OUTPUT, List.of("The task no longer exists."))
-                    : new Judge(
-                                    task,
-                                    Content.of(check.request()),
-                                    config.limits().maxDepth())
+                    : new Judge(config, task, Content.of(check.request()))
                             .approved(check.draft());
         } catch (RuntimeException | StackOverflowError e) {
             LOG.error("A check failed", e);

@@ -9,34 +9,56 @@ import java.time.Clock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-
 /** Hands each kind of job to its handler. Network waits take no thread, and checks run off the event loop. */
 public final class Jobs implements AutoCloseable {
     private final Workers workers = new Workers();
+    private final Dispatcher dispatcher;
     private final ModelCalls calls;
+    private final ToolJobs tools;
+    private final MemoryJobs memory;
     private final CheckJobs checks;
     private final SchemaLookUps schemas;
     private final Webhooks webhooks;
-    private volatile boolean holdingCalls;
+    private volatile Predicate<String> mayCall = run -> true;
 
-    public Jobs(Config config, @Nullable SchemaRegistry registry, Vertx vertx, Clock clock) {
-        this.calls = new ModelCalls(config, vertx, clock, workers);
+    public Jobs(Config config, @Nullable SchemaRegistry registry, ToolClient toolClient, Vertx vertx, Clock clock) {
+        var providers = new ProviderClient(vertx, config.limits(), clock);
+        this.dispatcher = new Dispatcher(vertx, clock, workers);
+        this.calls = new ModelCalls(config, vertx, providers, workers);
+        this.tools = new ToolJobs(config, toolClient, workers);
+        this.memory = new MemoryJobs(config, clock, providers, workers);
         this.checks = new CheckJobs(config, workers);
         this.schemas = new SchemaLookUps(registry);
         this.webhooks = new Webhooks(config, vertx);
     }
 
-    /** From now on every call to a model is given back, at no cost. */
-    public void holdCalls() {
-        holdingCalls = true;
+    /** From now on a call for any other request's key is given back, at no cost. */
+    public void callOnlyFor(Set<String> runs) {
+        mayCall = runs::contains;
     }
 
-    /** Gives exactly one message to {@code answer}, on a worker thread. A call starts only while {@code mayStart}. */
-    void run(Job job, BooleanSupplier mayStart, Consumer<Message> answer) {
+    /** Gives exactly one message to {@code answer}, on a worker thread. A call starts only while {@code isFresh}. */
+    void run(String run, Job job, BooleanSupplier isFresh, Consumer<Message> answer) {
+        BooleanSupplier mayStart = () -> mayCall.test(run) && isFresh.getAsBoolean();
         Runnable handOver = job.accept(new Job.Handler<>() {
             @Override
             public Runnable call(Job.ModelCall call) {
-                return () -> calls.run(call, () -> !holdingCalls && mayStart.getAsBoolean(), answer);
+                return () -> dispatcher.run(call, mayStart, answer, attempt -> calls.start(call, attempt));
+            }
+
+            @Override
+            public Runnable use(Job.ToolUse use) {
+                return () -> dispatcher.run(use, mayStart, answer, attempt -> tools.start(use, attempt));
+            }
+
+            @Override
+            public Runnable recall(Job.Recall recall) {
+                return () -> dispatcher.run(recall, mayStart, answer, attempt -> memory.recall(recall, attempt));
+            }
+
+            @Override
+            public Runnable memorise(Job.Memorise memorise) {
+                return () -> dispatcher.run(memorise, mayStart, answer, attempt -> memory.memorise(memorise, attempt));
             }
 
             @Override
@@ -66,5 +88,6 @@ public final class Jobs implements AutoCloseable {
     public void close() {
         workers.close();
         schemas.close();
+        memory.close();
     }
 }

@@ -1,4 +1,5 @@
 package dev.weir.policy.agent;
+import com.google.common.base.Ascii;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,7 +14,7 @@ public record Envelope(
         boolean ok, @Nullable JsonText data, @Nullable Fault error, Meta meta) {
     public record Fault(String code, String message, boolean retryable) {}
 
-    /** {@code truncated} is set when {@code data} is only the start of the result, as text. */
+    /** {@code truncated} is set when {@code data} is only the start of the result, as text, or is left out. */
     public record Meta(
             String tool,
             long durationMs,
@@ -29,7 +30,12 @@ public record Envelope(
         return Json.read(json.text().getBytes(UTF_8), Envelope.class);
     }
 
-    public JsonText json() {
+    /** Without its data, or the words of its error. */
+public Envelope emptied() {
+ return new Envelope(ok, null, error == null ? null : new Fault(Ascii.truncate(error.code(), 64, ""), "", error.retryable()), new Meta(meta.tool(), meta.durationMs(), meta.costUsd(), true));
+}
+
+public JsonText json() {
         return new JsonText(new String(Json.bytes(this), UTF_8));
     }
 }

@@ -16,4 +16,9 @@ public record ToolReply(
         @Nullable Integer httpStatus,
         Envelope envelope,
         long waitMs,
-        Reply.Circumstance circumstance) {}
+        Reply.Circumstance circumstance) {
+/** As the gate and the matrix take it. */
+public Reply asReply() {
+ Envelope.Fault fault = envelope.error();
+ return new Reply(outcome, httpStatus, "", List.of(), null, waitMs, null, fault == null ? null : Ascii.truncate(fault.code() + ": " + fault.message(), 500, "…"), circumstance);
+} }

@@ -1,4 +1,5 @@
 package dev.weir.policy.arrival;
+import dev.weir.policy.protocol.Lineage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -43,7 +44,7 @@ public final class ReplayMachine implements Machine<Replayed, Replay> {
         Event mark = Events.about(turn, Event.Type.REPLAYED, null, replay.by(), NEVER, replay.commandId());
         turn.publish(Turn.Outlet.REPLAYS, turn.key().getBytes(UTF_8), List.of(), mark);
         reception
-                .receive(new Arrival(replay.origin(), replay.value(), turn.key()), turn.now())
+                .receive(new Arrival(replay.origin(), replay.value(), new Lineage(turn.key(), replay.transcript())), turn.now())
                 .ifPresent(routed -> Reception.forward(routed, turn));
         return new Replayed();
     }

@@ -27,9 +27,6 @@ public enum Chore implements Labelled {
     /** Puts an answer in the semantic cache. It asks no model for words. */
     KEEP("", null);
 
-    /** No configured name holds a control character. */
-    private static final char SEPARATOR = '\u001e';
-
     private static final Retry PATIENT = new Retry(20, Duration.ofSeconds(2), 2, 0.3, Duration.ofMinutes(10), 100);
 
     private final String instructions;
@@ -43,23 +40,7 @@ public enum Chore implements Labelled {
     }
 
     public String of(String task) {
-        return task + SEPARATOR + label();
-    }
-
-    /** The task that a chore is done for; any other task's own name. */
-    public static String owner(String task) {
-        int end = task.indexOf(SEPARATOR);
-        return end < 0 ? task : task.substring(0, end);
-    }
-
-    /** Null for a task of the user's. */
-    public static @Nullable Chore named(@Nullable String task) {
-        return task == null || task.indexOf(SEPARATOR) < 0
-                ? null
-                : Stream.of(values())
-                        .filter(chore -> task.equals(chore.of(owner(task))))
-                        .findFirst()
-                        .orElse(null);
+        return task + "#" + label();
     }
 
     /** The chores that a task needs, by name. */

@@ -92,7 +92,16 @@ public record Config(
         return name == null ? null : tasks.containsKey(name) ? tasks.get(name) : chores.get(name);
     }
 
-    public @Nullable Callee callee(String name) {
+    /** The task that a request names, or the only one if it names none. */
+public @Nullable Task taskOf(@Nullable String name) { return name == null && tasks.size() == 1 ? tasks.values().iterator().next() : tasks.get(name); }
+
+/** A request's session, if its task keeps sessions; else null. */
+public @Nullable String orderedSession(Terms terms) {
+ Task task = terms.sessionId() == null ? null : taskOf(terms.taskType());
+ return task == null || task.memory() == null ? null : terms.sessionId();
+}
+
+public @Nullable Callee callee(String name) {
         return models.containsKey(name) ? models.get(name) : tools.get(name);
     }
 

@@ -20,4 +20,6 @@ public record Notify(
     public String toString() {
         return "Notify[" + slack + ", " + webhook + "]";
     }
+
+public boolean hasButtons() { return slack != null && slackSigningSecret != null; }
 }

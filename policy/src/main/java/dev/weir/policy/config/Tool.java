@@ -1,4 +1,7 @@
 package dev.weir.policy.config;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Optional;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -51,7 +54,16 @@ public record Tool(
         return !effects.sideEffects() && effects.idempotent() && !effects.approval() && price == 0;
     }
 
-    /** What the file says stands above what the server says. */
+    /** The arguments for one more try, if the tool gets one and they have an optional one to leave out. */
+public Optional<JsonText> requiredOnly(JsonText arguments) {
+ if (!retryWithRequired) { return Optional.empty(); }
+ ObjectNode all = (ObjectNode) arguments.tree();
+ int count = all.size();
+ all.retain(spec().parameters().tree().path("required").valueStream().map(JsonNode::asText).toList());
+ return all.size() < count ? Optional.of(JsonText.of(all)) : Optional.empty();
+}
+
+/** What the file says stands above what the server says. */
     public Tool describedAs(@Nullable String told, JsonText schema) {
         return new Tool(
                 name,

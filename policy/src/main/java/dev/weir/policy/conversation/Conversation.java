@@ -1,4 +1,5 @@
 package dev.weir.policy.conversation;
+import java.util.ArrayList;
 
 import dev.weir.model.JsonText;
 import java.util.List;
@@ -15,4 +16,16 @@ public record Conversation(
         List<ChatMessage> messages,
         List<ToolSpec> tools,
         @Nullable JsonText schema,
-        boolean json) {}
+        boolean json) {
+Conversation with(List<ChatMessage> others) { return new Conversation(system, others, tools, schema, json); }
+
+/** The text joins the user's last turn where there is one, since some models take only turns that alternate. */
+Conversation followedBy(String text) {
+ List<ChatMessage> turns = new ArrayList<>(messages);
+ List<Part> parts = new ArrayList<>();
+ if (turns.get(turns.size() - 1).role() == ChatMessage.Role.USER) { parts.addAll(turns.remove(turns.size() - 1).parts()); }
+ parts.add(new Part.Text(text));
+ turns.add(new ChatMessage(ChatMessage.Role.USER, parts));
+ return with(turns);
+}
+}

@@ -1,4 +1,13 @@
 package dev.weir.policy.conversation;
+import dev.weir.policy.agent.JsonPlan;
+import dev.weir.policy.config.Config;
+import java.util.Optional;
+import java.util.stream.Stream;
+import dev.weir.policy.protocol.Briefing;
+import dev.weir.policy.config.Model;
+import dev.weir.policy.agent.Step;
+import dev.weir.policy.config.Tool;
+import dev.weir.policy.agent.StepTurns;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -57,26 +66,42 @@ public final class Prompts {
     private Prompts() {}
 
     /** {@code stage} is the one that is called; a critic judges against the task's own question. */
-    public static Conversation of(
-            Task task, Stage stage, Content content, Purpose purpose, @Nullable Draft basis, @Nullable String note)
-            throws InvalidRequest {
-        Conversation question = question(task, stage, content);
-        return switch (purpose) {
-            case DRAFT -> noted(question, note);
-            case CORRECT -> noted(followUp(question, requireNonNull(basis), CORRECT), note);
-            case REWRITE -> noted(followUp(question, requireNonNull(basis), REWRITE), note);
-            case REPAIR ->
-                new Conversation(
-                        REPAIR,
-                        List.of(ChatMessage.user(requireNonNull(basis).text())),
-                        List.of(),
-                        question.schema(),
-                        true);
-            case CRITIQUE -> critique(task, question, requireNonNull(basis));
-        };
-    }
+public static Conversation of(Config config, Task task, Stage stage, String model, Content content, Briefing briefing) throws InvalidRequest {
+ List<Tool> offered = briefing.offered(config, task);
+ Draft basis = briefing.basis();
+ Optional<Step> refused = Optional.ofNullable(basis).filter(draft -> draft.kind() == Draft.Kind.PROPOSAL && !offered.isEmpty()).flatMap(StepTurns::refused);
+ Conversation question = shortened(briefed(question(task, stage, content), briefing, refused.stream().toList(), model, offered), stage);
+ Conversation asked = switch (briefing.purpose()) {
+  case DRAFT -> noted(question, briefing.note());
+  case CORRECT -> noted(refused.isPresent() ? question : followUp(question, requireNonNull(basis), CORRECT), briefing.note());
+  case REWRITE -> noted(followUp(question, requireNonNull(basis), REWRITE), briefing.note());
+  case REPAIR -> new Conversation(REPAIR, List.of(ChatMessage.user(requireNonNull(basis).text())), List.of(), question.schema(), true);
+  case CRITIQUE -> critique(task, question, requireNonNull(basis));
+  case TOOL, RECALL, MEMORISE -> throw new IllegalArgumentException(briefing.purpose() + " has no prompt.");
+ };
+ return plansInJson(config, model, offered) ? JsonPlan.ask(asked) : asked;
+}
 
-    /** The request as a stage is first asked it. */
+public static boolean plansInJson(Config config, String model, List<Tool> offered) {
+ return !offered.isEmpty() && requireNonNull(config.models().get(model)).toolCalls() == Model.ToolCalls.JSON;
+}
+
+/** With the past before the request, and an agent's steps after it. */
+private static Conversation briefed(Conversation question, Briefing briefing, List<Step> refused, String model, List<Tool> offered) {
+ Conversation known = briefing.memory() == null ? question : question.with(briefing.memory().before(question.messages()));
+ if (offered.isEmpty()) {
+  return briefing.steps().isEmpty() ? known : known.followedBy(StepTurns.asText(briefing.steps()));
+ }
+ List<ChatMessage> messages = new ArrayList<>(known.messages());
+ messages.addAll(StepTurns.nativeTo(model, Stream.concat(briefing.steps().stream(), refused.stream()).toList()));
+ return new Conversation(known.system(), messages, offered.stream().map(Tool::spec).toList(), known.schema(), known.json());
+}
+
+private static Conversation shortened(Conversation question, Stage stage) {
+ return stage.maxInputChars() == null ? question : question.with(Simplification.shorten(question.messages(), stage.maxInputChars()));
+}
+
+/** The request alone, in a stage's words. */
     public static Conversation question(Task task, Stage stage, Content content) throws InvalidRequest {
         Conversation asked = content.chat()
                 ? OpenAiForm.read(content.input().tree(), null)
@@ -99,10 +124,9 @@ public final class Prompts {
                         asked.system(),
                         alsoFit,
                         content.needsToolCall() ? Content.CALL_A_TOOL : null),
-                stage.maxInputChars() == null
-                        ? asked.messages()
-                        : Simplification.shorten(asked.messages(), stage.maxInputChars()),
-                content.toolSpecs(),
+                asked.messages(),
+
+content.toolSpecs(),
                 stage.simplified() && taskSchema != null ? Simplification.requiredOnly(taskSchema.text()) : schema,
                 schema != null || content.requiresJson() || task.checks().wantsJson());
     }
@@ -116,25 +140,14 @@ public final class Prompts {
         }
         String errors = rejected.errors().stream().map(error -> "- " + error).collect(Collectors.joining("\n"));
         messages.add(ChatMessage.user(wording.formatted(errors)));
-        return new Conversation(question.system(), messages, question.tools(), question.schema(), question.json());
+        return question.with(messages);
     }
 
-    /** It joins the user's last turn where there is one, since some models take only turns that alternate. */
     private static Conversation noted(Conversation asked, @Nullable String note) {
-        if (note == null) {
-            return asked;
-        }
-        List<ChatMessage> messages = new ArrayList<>(asked.messages());
-        List<Part> parts = new ArrayList<>();
-        if (messages.get(messages.size() - 1).role() == ChatMessage.Role.USER) {
-            parts.addAll(messages.remove(messages.size() - 1).parts());
-        }
-        parts.add(new Part.Text("\n\nA reviewer's note, to follow in your answer:\n" + note));
-        messages.add(new ChatMessage(ChatMessage.Role.USER, parts));
-        return new Conversation(asked.system(), messages, asked.tools(), asked.schema(), asked.json());
-    }
+ return note == null ? asked : asked.followedBy("\n\nA reviewer's note, to follow in your answer:\n" + note);
+}
 
-    private static Conversation critique(Task task, Conversation question, Draft draft) {
+private static Conversation critique(Task task, Conversation question, Draft draft) {
         ObjectNode evidence = Json.MAPPER.createObjectNode();
         if (question.system() != null) {
             evidence.put("instructions", question.system());
@@ -170,7 +183,7 @@ public final class Prompts {
     }
 
     /** The text of a part; for an image or a PDF, a note that it is attached. */
-    static final Part.Visitor<String> AS_TEXT = new Part.Visitor<>() {
+    public static final Part.Visitor<String> AS_TEXT = new Part.Visitor<>() {
         @Override
         public String text(Part.Text text) {
             return text.text();

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What a lesser stage is spared: the optional fields of a schema, or part of a long input. */
-final class Simplification {
+public final class Simplification {
     private static final String GAP = "\n[…]\n";
     private static final List<String> SCHEMA_MAPS = List.of("properties", "$defs", "definitions");
     private static final List<String> SCHEMA_LISTS = List.of("anyOf", "oneOf", "allOf", "prefixItems");
@@ -55,7 +55,10 @@ final class Simplification {
                 .toList();
     }
 
-    private static boolean opensAnExchange(ChatMessage message) {
+    /** The text, without its middle if it is too long. */
+public static String atMost(String text, int chars) { return text.length() <= chars ? text : cut(text, (double) chars / text.length()); }
+
+private static boolean opensAnExchange(ChatMessage message) {
         return message.role() == ChatMessage.Role.USER
                 && message.parts().stream().noneMatch(Part.ToolResult.class::isInstance);
     }

@@ -1,4 +1,6 @@
 package dev.weir.policy.gate;
+import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
 import dev.weir.policy.machine.Stored;
 import java.util.List;
@@ -51,4 +53,9 @@ public record Gate(
     Gate with(Circuit other, Pulse otherPulse, Pace otherPace) {
         return new Gate(other, otherPulse, otherPace, demand, meter, seats, next, announcedAt, wakeAt);
     }
+
+Gate seating(int partitions) {
+ Stream<Seat> added = IntStream.range(0, partitions).filter(partition -> seats.stream().noneMatch(seat -> seat.partition() == partition)).mapToObj(Seat::of);
+ return seats.size() == partitions ? this : new Gate(circuit, pulse, pace, demand, meter, Stream.concat(seats.stream(), added).toList(), next, announcedAt, wakeAt);
+}
 }

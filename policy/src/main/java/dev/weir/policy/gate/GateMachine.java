@@ -48,7 +48,7 @@ public final class GateMachine implements Machine<Gate, GateMessage> {
 
     @Override
     public Gate receive(@Nullable Gate state, GateMessage message, Turn turn) {
-        Rules rules = Rules.of(config.models().get(turn.key()));
+        Rules rules = Rules.of(config.callee(turn.key()));
         Gate gate = state != null
                 ? state
                 : new Gate(
@@ -91,7 +91,7 @@ public final class GateMachine implements Machine<Gate, GateMessage> {
 
     @Override
     public Gate wake(Gate gate, Turn turn) {
-        Rules rules = Rules.of(config.models().get(turn.key()));
+        Rules rules = Rules.of(config.callee(turn.key()));
         Circuit circuit = gate.circuit();
         if (!rules.configured() && !circuit.isClosed()) {
             // Its tickets must be granted to find out that the model is gone.
@@ -177,8 +177,10 @@ public final class GateMachine implements Machine<Gate, GateMessage> {
         return gate.with(next, gate.pulse().restarted(now), pace);
     }
 
-    private static Gate answer(Gate before, Gate informed, Rules rules, Turn turn) {
-        Gate after = new Round(informed, rules, turn).deal();
+    private Gate answer(Gate before, Gate informed, Rules rules, Turn turn) {
+// Planners ask their own partition's desk whether a tool is to be offered, be it one that has never called it.
+boolean toAll = !informed.circuit().isClosed() && config.tools().containsKey(turn.key());
+Gate after = new Round(toAll ? informed.seating(turn.partitions()) : informed, rules, turn).deal();
         if (!after.circuit().equals(before.circuit())) {
             CircuitStatus status = after.circuit().status(turn.key());
             turn.publish(Turn.Outlet.CIRCUITS, turn.key().getBytes(UTF_8), List.of(), status);

@@ -1,4 +1,5 @@
 package dev.weir.policy.gate;
+import dev.weir.policy.config.Callee;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -13,13 +14,11 @@ record Rules(Model.Allowed allowed, Model.Breaker breaker, Duration timeout, boo
 
     private static final int DEFAULT_CONCURRENCY_PER_DESK = 1_000;
 
-    static Rules of(@Nullable Model model) {
-        return model == null
-                ? new Rules(Model.Allowed.UNKNOWN, Model.Breaker.DEFAULT, Duration.ofMinutes(2), false)
-                : new Rules(model.limits(), model.circuit(), model.timeout(), true);
-    }
+    static Rules of(@Nullable Callee callee) {
+ return callee == null ? new Rules(Model.Allowed.UNKNOWN, Model.Breaker.DEFAULT, Duration.ofMinutes(2), false) : new Rules(callee.limits(), callee.circuit(), callee.timeout(), true);
+}
 
-    int concurrency(int desks) {
+int concurrency(int desks) {
         return requireNonNullElse(
                 allowed.concurrency(), Math.max(DEFAULT_CONCURRENCY, DEFAULT_CONCURRENCY_PER_DESK * desks));
     }

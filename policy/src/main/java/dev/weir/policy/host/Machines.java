@@ -1,4 +1,13 @@
 package dev.weir.policy.host;
+import dev.weir.policy.memory.SessionMachine;
+import dev.weir.policy.protocol.SessionMessage;
+import dev.weir.policy.memory.UserSessions;
+import dev.weir.policy.protocol.UserMessage;
+import dev.weir.policy.memory.Session;
+import dev.weir.policy.memory.Recollection;
+import dev.weir.policy.memory.UserMachine;
+import dev.weir.policy.agent.Step;
+import dev.weir.policy.memory.PastTurn;
 
 import dev.weir.policy.arrival.ReplayMachine;
 import dev.weir.policy.arrival.Replayed;
@@ -74,7 +83,7 @@ public final class Machines {
             Courier.Parcel.class,
             Courier.Out.class,
             CaseNotice.class,
-            Digest.class);
+            Digest.class, Step.class, Recollection.class, SessionMessage.class, Session.class, Session.Waiter.class, Session.Summary.class, PastTurn.class, UserMessage.class, UserSessions.class);
 
     private Machines() {}
 
@@ -86,7 +95,7 @@ public final class Machines {
                 new GateMachine(config),
                 new BudgetMachine(config),
                 new CacheMachine(),
-                new Watchdog(),
+                new Watchdog(), new SessionMachine(config), new UserMachine(),
                 new ReplayMachine(reception),
                 new SchemaMachine(reception),
                 new CourierMachine(config),

@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The way out of a partition. */
 public interface Post {
-    int partitionOf(String key);
+    int partitions();
+
+int partitionOf(String key);
 
     void retract(Turn.Outlet outlet, byte[] key);
 

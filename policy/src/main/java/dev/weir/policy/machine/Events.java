@@ -18,7 +18,10 @@ public final class Events {
         turn.publish(Turn.Outlet.EVENTS, key.getBytes(UTF_8), List.of(type), event);
     }
 
-    /** An event that is about no one execution. */
+    /** Answers a command to a machine other than a request's. */
+public static void applied(Turn turn, String commandId) { publish(turn, turn.key(), about(turn, Event.Type.COMMAND_APPLIED, null, null, Machine.NEVER, commandId)); }
+
+/** An event that is about no one execution. */
     public static Event about(
             Turn turn,
             Event.Type type,

@@ -1,4 +1,5 @@
 package dev.weir.policy.machine;
+import org.jspecify.annotations.Nullable;
 
 import java.util.List;
 import java.util.random.RandomGenerator;
@@ -11,9 +12,14 @@ public interface Turn {
 
     long now();
 
-    RandomGenerator random();
+    int partitions();
+
+RandomGenerator random();
 
     Rows rows();
+
+/** The state of a hub on this partition; null if there is none. */
+<S extends Stored> @Nullable S peek(Class<S> stateType, String key);
 
     /** Hands a message to an actor on this partition, straight after this turn and in the same transaction. */
     void tell(String key, Message message);

@@ -11,20 +11,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param origin with all of the record's headers
  * @param schemas those of its frames that are known so far, by id
- * @param replayOf the execution whose dead letter it comes from
+ * @param lineage set if it comes from a dead letter
  */
 public record Arrival(
         Origin origin,
         byte @Nullable [] value,
         Map<String, WriterSchema> schemas,
-        @Nullable String replayOf) implements Stored {
-    public Arrival(Origin origin, byte @Nullable [] value, @Nullable String replayOf) {
-        this(origin, value, Map.of(), replayOf);
+        @Nullable Lineage lineage) implements Stored {
+    public Arrival(Origin origin, byte @Nullable [] value, @Nullable Lineage lineage) {
+        this(origin, value, Map.of(), lineage);
     }
 
     public Arrival knowing(String id, WriterSchema schema) {
         Map<String, WriterSchema> more = new TreeMap<>(schemas);
         more.put(id, schema);
-        return new Arrival(origin, value, more, replayOf);
+        return new Arrival(origin, value, more, lineage);
     }
 }

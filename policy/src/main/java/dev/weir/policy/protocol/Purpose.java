@@ -1,8 +1,7 @@
 package dev.weir.policy.protocol;
 
 import dev.weir.model.Attempt;
-
-/** Why a model is called. */
+/** Why a model or a tool is called. */
 public enum Purpose {
     DRAFT(Attempt.Kind.CALL),
     /** The author sees its answer and the errors. */
@@ -11,7 +10,10 @@ public enum Purpose {
     REWRITE(Attempt.Kind.REPAIR),
     /** The task's repair model mends the syntax of a text, and sees nothing else. */
     REPAIR(Attempt.Kind.REPAIR),
-    CRITIQUE(Attempt.Kind.CRITIC);
+    CRITIQUE(Attempt.Kind.CRITIC),
+    TOOL(Attempt.Kind.TOOL),
+    RECALL(Attempt.Kind.CALL),
+    MEMORISE(Attempt.Kind.CALL);
 
     private final Attempt.Kind kind;
 
@@ -25,6 +27,10 @@ public enum Purpose {
 
     /** Whether the call goes to the task's own chain of models. */
     public boolean byAuthor() {
-        return this != REPAIR && this != CRITIQUE;
+        return this == DRAFT || this == CORRECT || this == REWRITE;
+    }
+
+    public boolean embeds() {
+        return this == RECALL || this == MEMORISE;
     }
 }

@@ -1,4 +1,6 @@
 package dev.weir.policy.protocol;
+import dev.weir.model.Json;
+import dev.weir.policy.agent.Transcript;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,10 +12,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A person's word to work a dead letter again. Its key is the dead letter's execution. */
-public record Replay(String commandId, String by, Origin origin, byte @Nullable [] value) implements Message {
+public record Replay(String commandId, String by, Origin origin, byte @Nullable [] value, @Nullable Transcript transcript) implements Message {
     /** {@code task} sends it to another task than its own. */
     public static Replay of(
-            DeadLetter.Original original, byte @Nullable [] value, @Nullable String task, String commandId, String by) {
+            DeadLetter letter, byte @Nullable [] value, @Nullable String task, String commandId, String by) {
+DeadLetter.Original original = letter.original();
         Stream<Header> chosen = Stream.ofNullable(task).map(name -> new Header(Headers.TASK, name.getBytes(UTF_8)));
         Stream<Header> kept = original.headers().stream()
                 .filter(header -> task == null || !header.name().equals(Headers.TASK))
@@ -27,7 +30,6 @@ public record Replay(String commandId, String by, Origin origin, byte @Nullable 
                         original.offset(),
                         original.timestamp(),
                         original.keyBase64(),
-                        Stream.concat(chosen, kept).toList()),
-                value);
+                        Stream.concat(chosen, kept).toList()), value, letter.transcript() == null ? null : Json.read(letter.transcript().text().getBytes(UTF_8), Transcript.class));
     }
 }

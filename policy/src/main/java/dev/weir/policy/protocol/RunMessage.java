@@ -1,4 +1,9 @@
 package dev.weir.policy.protocol;
+import dev.weir.policy.config.load.Place;
+import dev.weir.policy.config.Chore;
+import dev.weir.policy.memory.Recollection;
+import dev.weir.model.JsonText;
+import dev.weir.policy.agent.Step;
 
 import dev.weir.model.FailureReason;
 import dev.weir.model.Labelled;
@@ -17,7 +22,9 @@ public sealed interface RunMessage extends Message {
     interface Handler<T> {
         T submitted(Submit submit);
 
-        T vetted(Vetted vetted);
+        T admitted(Admitted admitted);
+
+T vetted(Vetted vetted);
 
         T granted(Granted granted);
 
@@ -53,19 +60,27 @@ public sealed interface RunMessage extends Message {
             boolean unvetted,
             long acceptedAt,
             @Nullable String receipt,
-            @Nullable String replayOf)
-            implements RunMessage {
-        public Submit with(Payload whole, @Nullable String replayed) {
-            return new Submit(terms, origin, whole, refusal, unvetted, acceptedAt, receipt, replayed);
-        }
+            @Nullable Lineage lineage, SessionMessage.@Nullable Place place, @Nullable Chore chore) implements RunMessage {
+public Submit with(Payload whole, @Nullable Lineage replayed) { return new Submit(terms, origin, whole, refusal, unvetted, acceptedAt, receipt, replayed, place, chore); }
 
-        @Override
+public Submit at(SessionMessage.Place inLine) { return new Submit(terms, origin, payload, refusal, unvetted, acceptedAt, receipt, lineage, inLine, chore); }
+
+public List<Step> inheritedSteps() { return lineage == null || lineage.transcript() == null ? List.of() : lineage.transcript().steps(); }
+
+public @Nullable String replayOf() { return lineage == null ? null : lineage.replayOf(); }
+
+@Override
         public <T> T accept(Handler<T> handler) {
             return handler.submitted(this);
         }
     }
 
     record Refusal(FailureReason reason, String message) {}
+
+/** The request's turn in its session has come. */
+record Admitted(SessionMessage.Place place, Recollection memory) implements RunMessage {
+ @Override public <T> T accept(Handler<T> handler) { return handler.admitted(this); }
+}
 
     /** The answer to a {@link Job.Vet}. */
     record Vetted(AttemptId id, Terms terms, @Nullable Refusal refusal) implements RunMessage {
@@ -142,15 +157,15 @@ public sealed interface RunMessage extends Message {
      * How a call ended.
      *
      * @param errors with a critic's pass, its minor issues
-     * @param cutShort whether it timed out at the request's deadline, before the model's own timeout
+     * @param product a tool's envelope, or the facts that were recalled
+ * @param cutShort whether it timed out at the request's deadline, before the model's own timeout
      */
     record Classified(
             AttemptId id,
             Outcome outcome,
             @Nullable Integer httpStatus,
             List<String> errors,
-            @Nullable Draft draft,
-            @Nullable Usage usage,
+            @Nullable Draft draft, @Nullable JsonText product, @Nullable Usage usage,
             long startedAt,
             long latencyMs,
             long waitMs,
@@ -163,7 +178,7 @@ public sealed interface RunMessage extends Message {
         public static Classified silent(
                 AttemptId id, Outcome outcome, String error, long startedAt, Reply.Circumstance circumstance) {
             return new Classified(
-                    id, outcome, null, List.of(error), null, null, startedAt, 0, 0, null, circumstance, false);
+                    id, outcome, null, List.of(error), null, null, null, startedAt, 0, 0, null, circumstance, false);
         }
 
         @Override
@@ -193,13 +208,15 @@ public sealed interface RunMessage extends Message {
      *
      * @param caseId the case that the person saw; a cancellation needs none
      * @param text the edited output of an approval, the reason for a rejection, or the note of a retry
+ * @param arguments with an approval, in place of those of the proposed call
      */
     record Command(
             String id,
             Action action,
             String by,
             @Nullable String caseId,
-            @Nullable String text) implements RunMessage {
+            @Nullable String text, @Nullable String arguments) implements RunMessage {
+public Command(String id, Action action, String by, @Nullable String caseId, @Nullable String text) { this(id, action, by, caseId, text, null); }
         @Override
         public <T> T accept(Handler<T> handler) {
             return handler.commanded(this);

@@ -1,4 +1,8 @@
 package dev.weir.policy.request;
+import dev.weir.model.RequestKey;
+import dev.weir.policy.protocol.SessionMessage;
+import dev.weir.policy.config.Task;
+import dev.weir.policy.protocol.Terms;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -166,12 +170,14 @@ public final class Reception {
         // A refused record is kept only as it came, so that the two forms together are never too large.
         byte[] request = raw != null && submit.refusal() != null ? null : read.bytes();
         byte[] original = intake.carried(raw);
-        return new Routed(
-                admitted.key(),
-                submit.with(new Payload(request, read.metadata(), original, forReplay), arrival.replayOf()));
-    }
+        Submit whole = submit.with(new Payload(request, read.metadata(), original, forReplay), arrival.lineage());
+Terms terms = submit.terms();
+String session = submit.refusal() == null ? config.orderedSession(terms) : null;
+// A session's order is fixed before its requests part ways by their ids.
+return session == null ? new Routed(admitted.key(), whole)
+ : new Routed(RequestKey.of(terms.tenantId(), session), new SessionMessage.Join(admitted.key(), requireNonNull(config.taskOf(terms.taskType())).name(), whole)); }
 
-    private static String schemaId(byte[] framed) {
+private static String schemaId(byte[] framed) {
         return Integer.toString(Frame.schemaId(framed));
     }
 }

@@ -74,13 +74,20 @@ final class Vetting {
                 route == null ? null : route.name(),
                 promptTokens,
                 bytes,
-                // The caller runs its tools, so an answer that calls one is not safe to give twice.
-                task.usesCache() && content.tools() == null ? fields.digest(QUESTION::contains) : null,
-                fields.value("metadata") != null,
+                questionHash(task, content),
+
+fields.value("metadata") != null,
                 contentHash);
     }
 
-    /** A field of the producer's own does no harm, but a misspelt cap or tenant would be dropped in silence. */
+    /** An answer that calls the caller's tools, or that follows from a session, is not safe to give twice. One that may be personal stays its user's. */
+private @Nullable String questionHash(Task task, Content content) throws InvalidRequest {
+ if (!task.usesCache() || content.tools() != null || (task.memory() != null && fields.name("session_id") != null)) { return null; }
+ boolean personal = task.agent() != null || task.memory() != null || task.minSimilarity() != null;
+ return fields.digest(name -> QUESTION.contains(name) || (personal && name.equals("user_id")));
+}
+
+/** A field of the producer's own does no harm, but a misspelt cap or tenant would be dropped in silence. */
     private void refuseMisspellings() throws InvalidRequest {
         for (String name : fields.names()) {
             if (KNOWN.contains(name) || name.length() > 32) {
@@ -124,7 +131,10 @@ final class Vetting {
         if (content.input() instanceof Value.Text string && string.text().isBlank()) {
             throw new InvalidRequest((content.chat() ? "messages" : "input") + " is empty.");
         }
-        OutputSchema inputSchema = task.inputSchema();
+        if (task.agent() != null && (!content.toolSpecs().isEmpty() || content.needsToolCall())) {
+ throw new InvalidRequest("tools cannot be given, because the task " + task.name() + " is an agent with tools of its own.");
+}
+OutputSchema inputSchema = task.inputSchema();
         if (inputSchema != null) {
             List<String> errors = content.chat()
                     ? List.of("it was replaced by messages")

@@ -38,7 +38,7 @@ record Allowance(Task task, Execution execution, History history) {
         return Math.min(
                 execution.retrial() != null
                         ? Machine.NEVER
-                        : after(execution.acceptedAt(), execution.terms().maxLatencyMs()),
+                        : after(execution.acceptedAt() + execution.pausedMs(), execution.terms().maxLatencyMs()),
                 started == null ? Machine.NEVER : after(started, task.caps().maxLatencyMs()));
     }
 
@@ -51,7 +51,10 @@ record Allowance(Task task, Execution execution, History history) {
         return after(waitingSince, task.caps().maxWait().toMillis());
     }
 
-    long moneyLeft() {
+    /** For a request that waits behind other requests. */
+long waitsForOthersUntil(long now) { return Math.min(deadline(), waitsUntil(now)); }
+
+long moneyLeft() {
         BigDecimal taskCap = task.caps().maxCostUsd();
         long cap = Math.min(
                 taskCap == null ? Money.UNLIMITED : Money.fromUsd(taskCap),

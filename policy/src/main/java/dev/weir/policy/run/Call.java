@@ -36,7 +36,7 @@ public record Call(
     /**
      * What the Call is for.
      *
-     * @param basis the number of the draft that it works on
+     * @param basis the number of the draft that it works on, or of the tool call in its step
      * @param startAt the first stage that it may use
      */
     public record Aim(
@@ -62,8 +62,9 @@ public record Call(
         CALLING,
         /** Its message is on {@code retry} or {@code fallback}. */
         HOPPING,
-        BACKING_OFF
-    }
+        BACKING_OFF,
+/** It has asked the cache for a tool's result. */
+CONSULTING }
 
     /**
      * Where the Call stands, and all that it holds.
@@ -140,7 +141,14 @@ public record Call(
         return new Call(aim, serial, stage, changed, position, setback, waitingSince);
     }
 
-    boolean isDoneWith(String stageName, String model) {
+    /** Done with all of those stages but one. */
+Call keptTo(String only, List<String> stages) {
+ Map<String, Tries> changed = new TreeMap<>(tries);
+ stages.stream().filter(name -> !name.equals(only)).forEach(name -> changed.put(name, Tries.NONE.asSpent()));
+ return new Call(aim, serial, stage, changed, position, setback, waitingSince);
+}
+
+boolean isDoneWith(String stageName, String model) {
         return triesAt(stageName).spent() || triesAt(member(stageName, model)).spent();
     }
 

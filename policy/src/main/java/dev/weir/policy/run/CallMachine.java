@@ -1,4 +1,5 @@
 package dev.weir.policy.run;
+import dev.weir.policy.agent.Use;
 
 import static java.util.Objects.requireNonNull;
 
@@ -77,8 +78,7 @@ final class CallMachine {
     }
 
     private Progress everyStageIsShut(Call call, Chain chain, List<Option> options) {
-        Purpose purpose = call.aim().purpose();
-        if (purpose == Purpose.REPAIR || (purpose.byAuthor() && scope.task().degrade() != null)) {
+        if (!waitsOutAnOutage(call)) {
             return new Progress(call, new Stop(Stop.Exit.DEGRADE, reason(call)));
         }
         Call waiting = call.waiting(scope.now());
@@ -89,12 +89,24 @@ final class CallMachine {
         return ask(waiting, chain, Phase.PARKED, options, until);
     }
 
-    private Progress ask(Call call, Chain chain, Phase phase, List<Option> options, long until) {
+    private boolean waitsOutAnOutage(Call call) {
+ return switch (call.aim().purpose()) {
+  case DRAFT, CORRECT, REWRITE -> scope.task().degrade() == null;
+  case CRITIQUE, MEMORISE -> true;
+  case REPAIR, RECALL -> false;
+  case TOOL -> {
+   Use use = new Orders(scope, call).use();
+   yield use.approvedBy() != null || use.state() == Use.State.UNKNOWN;
+  }
+ };
+}
+
+private Progress ask(Call call, Chain chain, Phase phase, List<Option> options, long until) {
         Call asking = call.withNextSerial();
         Set<String> asked = new HashSet<>();
         for (Option option : options) {
             if (asked.add(option.model())) {
-                turn.tell(option.model(), chain.ticket(option, scope.id(asking), phase == Phase.PARKED));
+                turn.tell(option.model(), chain.quoter().ticket(option, scope.id(asking), phase == Phase.PARKED));
             }
         }
         return Progress.going(
@@ -114,13 +126,14 @@ final class CallMachine {
         var chain = new Chain(scope, call);
         long money = held.holds().stream().mapToLong(Hold::amount).min().orElse(Money.UNLIMITED);
         Optional<Option> option = chain.at(held.permit().model());
-        Optional<Quote> quote = option.flatMap(found -> chain.quote(found, money));
+        Optional<Quote> quote = option.flatMap(found -> chain.quoter().quote(found, money));
         if (quote.isEmpty() || scope.allowance().forbidsCall(scope.now()).isPresent()) {
             // Time or the configuration has moved on while it waited.
             return seek(Holdings.release(turn, call));
         }
         Call placed = call.atStage(option.orElseThrow().stage().name());
-        Optional<String> unasked = scope.accounts().stream()
+        boolean free = call.aim().purpose() == Purpose.TOOL && quote.get().reserved() == 0;
+Optional<String> unasked = scope.accounts().stream().filter(account -> !free)
                 .filter(account ->
                         held.holds().stream().noneMatch(hold -> hold.account().equals(account)))
                 .findFirst();
@@ -130,7 +143,7 @@ final class CallMachine {
             turn.send(Hop.GATE, unasked.get(), reserve);
             return Progress.going(placed);
         }
-        return dispatch(placed, chain, new Call.Flight(held.permit(), held.holds(), quote.get(), kind(placed, chain)));
+        return dispatch(placed, new Call.Flight(held.permit(), held.holds(), quote.get(), kind(placed, chain)));
     }
 
     /** A Call that is short of money gives its permit back, so that it keeps nobody else from the model. */
@@ -155,28 +168,11 @@ final class CallMachine {
         return seek(Holdings.release(turn, waiting));
     }
 
-    private Progress dispatch(Call call, Chain chain, Call.Flight flight) {
-        Permit permit = flight.permit();
-        Allowance allowance = scope.allowance();
-        turn.send(
-                Hop.ATTEMPTS,
-                turn.partition(),
-                turn.key(),
-                new Job.ModelCall(
-                        scope.id(call),
-                        scope.task().name(),
-                        requireNonNull(call.stage()),
-                        permit.model(),
-                        call.aim().purpose(),
-                        scope.dossier().request(),
-                        chain.basis(),
-                        scope.execution().note(),
-                        flight.quote().outputCap(),
-                        call.triesHere().lessons().schemaInPrompt(),
-                        new Job.Timing(
-                                permit.notBefore(), permit.startBy(), allowance.deadline(), allowance.allowedMs())));
-        scope.diary().note(Event.Type.DISPATCHED, permit.model(), flight.kind().label());
-        return Progress.going(call.at(Position.of(Phase.CALLING, flight)));
+    private Progress dispatch(Call call, Call.Flight flight) {
+ turn.send(Hop.ATTEMPTS, turn.partition(), turn.key(), new Orders(scope, call).job(flight));
+ scope.diary().note(Event.Type.DISPATCHED, flight.permit().model(), flight.kind().label());
+
+return Progress.going(call.at(Position.of(Phase.CALLING, flight)));
     }
 
     private static Attempt.Kind kind(Call call, Chain chain) {

@@ -1,4 +1,5 @@
 package dev.weir.policy.run;
+import dev.weir.policy.config.Agent;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -25,12 +26,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The models that one Call may use, as today's configuration has them, and what a call to each would cost. */
+/** The models or tools that one Call may use, as today's configuration has them. */
 final class Chain {
     private final Scope scope;
     private final Call call;
     private final List<Stage> stages;
-    private final Map<Option, Long> bounds = new HashMap<>();
+    private final Quoter quoter;
 
     /** One model of one stage. */
     record Option(Stage stage, String model) {
@@ -49,12 +50,24 @@ final class Chain {
                         .map(critic -> Stage.of(critic.model()))
                         .toList();
             case REPAIR -> Stream.ofNullable(task.repairModel()).map(Stage::of).toList();
-            case DRAFT, CORRECT, REWRITE ->
-                task.chain(scope.execution().terms().route(), call.aim().startAt());
-        };
-    }
+            case DRAFT, CORRECT, REWRITE -> authors(scope, call.aim().startAt());
+case TOOL -> scope.config().withFallback(requireNonNull(call.aim().startAt())).stream().map(tool -> Stage.of(tool.name())).toList();
+case RECALL, MEMORISE -> Stream.ofNullable(scope.config().vectors()).map(vectors -> Stage.of(vectors.model())).toList();
+};
+this.quoter = new Quoter(scope, call);
+}
 
-    boolean startsWith(String stage) {
+/** Where the reducer fails, the planner's chain writes in its place. */
+private static List<Stage> authors(Scope scope, @Nullable String startAt) {
+ List<Stage> chain = scope.task().chain(scope.execution().terms().route(), scope.history().trail().inChain(startAt));
+ Agent agent = scope.task().agent();
+ return Trail.REDUCER.equals(startAt) && agent != null && agent.reducer() != null
+  ? Stream.concat(Stream.of(new Stage(Trail.REDUCER, Map.of(agent.reducer(), 1), null, null, null, false)), chain.stream()).toList() : chain;
+}
+
+Quoter quoter() { return quoter; }
+
+boolean startsWith(String stage) {
         return !stages.isEmpty() && stages.get(0).name().equals(stage);
     }
 
@@ -66,17 +79,16 @@ final class Chain {
 
     /** What is not spent and fits the request's cost cap, in order; only of one stage if the task would rather wait. */
     List<Option> usable() {
-        boolean capped = scope.allowance().moneyLeft() != Money.UNLIMITED;
+        
         List<Option> options = new ArrayList<>();
         for (Stage stage : stages) {
-            if (!options.isEmpty() && scope.task().onUnavailable() == Task.OnUnavailable.WAIT) {
+            if (!options.isEmpty() && scope.waitsForStage(call)) {
                 break;
             }
             for (String model : stage.pool().keySet()) {
                 var option = new Option(stage, model);
                 if (!call.isDoneWith(stage.name(), model)
-                        && canBeCharged(model)
-                        && (!capped || quote(option, Money.UNLIMITED).isPresent())) {
+                        && quoter.isAffordable(option)) {
                     options.add(option);
                 }
             }
@@ -114,49 +126,6 @@ final class Chain {
                 usable().stream().filter(option -> option.model().equals(model)).toList());
     }
 
-    /** The call's worst case, within what is left of the request's cap and within {@code limit}. */
-    Optional<Quote> quote(Option option, long limit) {
-        Model model = requireNonNull(scope.config().models().get(option.model()));
-        long money = Math.min(limit, scope.allowance().moneyLeft());
-        Integer outputCap = outputCap(option);
-        return money == Money.UNLIMITED && scope.accounts().isEmpty()
-                ? Optional.of(new Quote(outputCap, 0, 0))
-                : Optional.ofNullable(model.price())
-                        .flatMap(price -> Allowance.quote(price, outputCap, inputBound(option, price), money));
-    }
-
-    DeskMessage.Ticket ticket(Option option, AttemptId id, boolean patient) {
-        Terms terms = scope.execution().terms();
-        Integer maxChars = option.stage().maxInputChars();
-        int input = call.aim().purpose() == Purpose.REPAIR ? Tokens.TYPICAL_ANSWER : terms.promptTokens();
-        Call.Made last = call.last();
-        return new DeskMessage.Ticket(
-                scope.turn().key(),
-                id,
-                terms.tenantId(),
-                terms.priority(),
-                maxChars == null ? input : Math.min(input, maxChars / Tokens.CHARS_PER_TOKEN),
-                Math.min(Tokens.TYPICAL_ANSWER, requireNonNullElse(outputCap(option), Integer.MAX_VALUE)),
-                terms.bytes(),
-                scope.task().chains(),
-                scope.allowance().deadline(),
-                patient,
-                call.triesAt(option.stage().name()).misses(),
-                last != null && last.probe());
-    }
-
-    @Nullable
-    Draft basis() {
-        Integer number = call.aim().basis();
-        return number == null ? null : scope.dossier().draft(number);
-    }
-
-    /** The cap of a run also covers requests that it did not submit, whose models may have no price. */
-    private boolean canBeCharged(String model) {
-        return requireNonNull(scope.config().models().get(model)).price() != null
-                || scope.accounts().isEmpty();
-    }
-
     private Optional<Option> preferringCurrent(List<Option> options) {
         return options.stream()
                 .filter(option -> option.stage().name().equals(call.stage()))
@@ -164,44 +133,5 @@ final class Chain {
                 .or(() -> options.stream().findFirst());
     }
 
-    /** The caller's cap is on its answer, and no doubling passes it. */
-    private @Nullable Integer outputCap(Option option) {
-        Integer configured = configuredCap(option);
-        Integer asked = call.aim().purpose() == Purpose.CRITIQUE
-                ? null
-                : scope.execution().terms().maxOutputTokens();
-        return asked == null || (configured != null && configured < asked) ? configured : asked;
-    }
-
-    private @Nullable Integer configuredCap(Option option) {
-        Integer doubled = call.triesAt(option.stage().name()).lessons().outputCap();
-        if (doubled != null) {
-            return doubled;
-        }
-        Integer ofTask =
-                call.aim().purpose() == Purpose.CRITIQUE ? null : scope.task().maxOutputTokens();
-        return ofTask != null
-                ? ofTask
-                : requireNonNull(scope.config().models().get(option.model())).maxOutputTokens();
-    }
-
-    private long inputBound(Option option, Price price) {
-        return bounds.computeIfAbsent(option, absent -> {
-            try {
-                Content content = Content.of(scope.dossier().request());
-                return Tokens.bound(
-                        Prompts.of(
-                                scope.task(),
-                                option.stage(),
-                                content,
-                                call.aim().purpose(),
-                                basis(),
-                                scope.execution().note()),
-                        price);
-            } catch (InvalidRequest e) {
-                // The prompt has changed since intake. The executor will refuse it with no call.
-                return 0L;
-            }
-        });
-    }
+    
 }

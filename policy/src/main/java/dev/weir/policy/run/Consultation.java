@@ -28,7 +28,7 @@ final class Consultation {
         this.turn = turn;
         this.state = state;
         this.closing = new Closing(config, turn, state.execution(), state.history(), state.drafts());
-        this.task = config.tasks().get(state.execution().terms().taskType());
+        this.task = config.task(state.execution().terms().taskType());
     }
 
     /** With no reason for {@code degrading}, the request also waits for an identical one that is in flight. */
@@ -43,7 +43,7 @@ final class Consultation {
         new Diary(turn, execution).note(Event.Type.CACHE_ASKED, null, degrading == null ? "fresh" : "stale");
         var allowance = new Allowance(task, execution, closing.history());
         long dueAt =
-                degrading == null ? Math.min(allowance.deadline(), allowance.waitsUntil(turn.now())) : Machine.NEVER;
+                degrading == null ? allowance.waitsForOthersUntil(turn.now()) : Machine.NEVER;
         return new Consulting(execution, closing.history(), closing.drafts(), serial, degrading, dueAt);
     }
 
@@ -56,7 +56,7 @@ final class Consultation {
             return routing.recalled(answer, state.degrading());
         }
         return state.degrading() == null
-                ? Work.begin(config, turn, state.execution(), state.serial())
+                ? Work.begin(config, turn, state.execution(), state.history(), state.serial())
                 : routing.lastResort(state.degrading());
     }
 
@@ -67,10 +67,5 @@ final class Consultation {
     }
 
     RunState commanded(RunMessage.Command command) {
-        if (command.action() == RunMessage.Action.CANCEL) {
-            return closing.cancel(command);
-        }
-        new Diary(turn, state.execution()).refused(command, "It has no open case.");
-        return state;
-    }
+        return new Diary(turn, state.execution()).takesCancellation(command, null) ? closing.cancel(command) : state; }
 }

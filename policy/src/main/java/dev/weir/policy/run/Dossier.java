@@ -1,17 +1,25 @@
 package dev.weir.policy.run;
+import dev.weir.policy.memory.Recollection;
+import java.util.List;
+import java.util.stream.IntStream;
+import dev.weir.policy.agent.Step;
+import dev.weir.policy.agent.Transcript;
+import static java.util.Objects.requireNonNullElse;
 
 import static java.util.Objects.requireNonNull;
-
 import dev.weir.policy.machine.Rows;
 import dev.weir.policy.protocol.Draft;
 import dev.weir.policy.protocol.Payload;
-
-/** The rows of one execution: its payload, and its drafts by number. */
+/** The rows of one execution: its payload, its drafts and steps by number, and what it was told of the past. */
 record Dossier(Rows rows) {
     private static final String PAYLOAD = "payload";
+    private static final String DRAFT = "draft/";
+    private static final String STEP = "step/";
+    private static final String MEMORY = "memory";
 
-    void open(Payload payload) {
+    void open(Payload payload, List<Step> inherited) {
         rows.put(PAYLOAD, payload);
+        IntStream.range(0, inherited.size()).forEach(number -> keep(number, inherited.get(number)));
     }
 
     Payload payload() {
@@ -24,21 +32,43 @@ record Dossier(Rows rows) {
     }
 
     void keep(int number, Draft draft) {
-        rows.put(draftRow(number), draft);
+        rows.put(DRAFT + number, draft);
     }
 
     Draft draft(int number) {
-        return rows.get(draftRow(number), Draft.class);
+        return rows.get(DRAFT + number, Draft.class);
     }
 
-    void close(int drafts) {
+    void dropDrafts(int count) {
+        IntStream.range(0, count).forEach(number -> rows.delete(DRAFT + number));
+    }
+
+    void keep(int number, Step step) {
+        rows.put(STEP + number, step);
+    }
+
+    Step lastStep(Trail trail) {
+        return rows.get(STEP + (trail.steps() - 1), Step.class);
+    }
+
+    Transcript transcript(Execution execution, Trail trail) {
+        return new Transcript(execution.firstId(), trail.steps() == 0 ? List.of() : IntStream.range(0, trail.steps()).mapToObj(number -> rows.get(STEP + number, Step.class)).toList());
+    }
+
+    void keep(Recollection memory) {
+        rows.put(MEMORY, memory);
+    }
+
+    Recollection memory(Execution execution) {
+        return requireNonNullElse(execution.nature().remembers() ? rows.find(MEMORY, Recollection.class) : null, Recollection.NONE);
+    }
+
+    void close(Execution execution, Trail trail, int drafts) {
         rows.delete(PAYLOAD);
-        for (int number = 0; number < drafts; number++) {
-            rows.delete(draftRow(number));
+        dropDrafts(drafts);
+        IntStream.range(0, trail.steps()).forEach(number -> rows.delete(STEP + number));
+        if (execution.nature().remembers()) {
+            rows.delete(MEMORY);
         }
-    }
-
-    private static String draftRow(int number) {
-        return "draft/" + number;
     }
 }

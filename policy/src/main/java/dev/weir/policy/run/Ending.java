@@ -1,4 +1,6 @@
 package dev.weir.policy.run;
+import dev.weir.model.ToolAction;
+import java.util.Set;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -75,7 +77,9 @@ public record Ending(
         return new Ending(status, reason, message, cached, validation, flags, caseId, decidedBy);
     }
 
-    Ending after(Validation checks) {
+    Ending withoutOutput() { return new Ending(status, reason, message, null, validation, flags, caseId, decidedBy); }
+
+Ending after(Validation checks) {
         return new Ending(status, reason, message, output, checks, flags, caseId, decidedBy);
     }
 
@@ -85,18 +89,17 @@ public record Ending(
 
     /** The result of a request for which nothing was called. */
     public Result untried(Execution execution, @Nullable JsonText metadata) {
-        return result(null, execution, History.EMPTY, metadata, execution.acceptedAt());
+        return result(null, execution, History.atStartOf(execution), metadata, List.of(), execution.acceptedAt());
     }
 
-    Result result(@Nullable Task task, Execution execution, History history, @Nullable JsonText metadata, long now) {
+    Result result(@Nullable Task task, Execution execution, History history, @Nullable JsonText metadata, List<ToolAction> actions, long now) {
         Terms terms = execution.terms();
         String model = output != null ? output.model() : lastAuthor(history);
-        Standing standing = Standing.of(task, terms, output != null ? output.stage() : model);
-        Execution.Retrial retrial = execution.retrial();
-        Ending decided = retrial == null || caseId != null
-                ? this
-                : decided(requireNonNullElse(decidedBy, retrial.by()), retrial.caseId());
-        return new Result(
+        Standing standing = Standing.of(task, terms, output != null ? history.trail().inChain(output.stage()) : model);
+        Execution.Pause pause = execution.pause();
+Ending decided = pause == null || caseId != null ? this : decided(requireNonNullElse(decidedBy, pause.by()), pause.caseId());
+
+return new Result(
                 terms.requestId(),
                 execution.id(),
                 execution.replayOf(),
@@ -127,12 +130,12 @@ public record Ending(
                 history.tokensOut(),
                 history.costUsd(),
                 Math.max(0, now - execution.acceptedAt()),
-                history.attempts());
+                history.attempts(), actions);
     }
 
     private static @Nullable String lastAuthor(History history) {
         return history.attempts().stream()
-                .filter(attempt -> attempt.kind() != Attempt.Kind.CRITIC && attempt.kind() != Attempt.Kind.REPAIR)
+                .filter(attempt -> !Set.of(Attempt.Kind.CRITIC, Attempt.Kind.REPAIR, Attempt.Kind.TOOL).contains(attempt.kind()))
                 .map(Attempt::model)
                 .reduce((earlier, later) -> later)
                 .orElse(null);

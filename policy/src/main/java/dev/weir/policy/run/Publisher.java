@@ -1,4 +1,10 @@
 package dev.weir.policy.run;
+import dev.weir.policy.protocol.RunMessage;
+import dev.weir.model.JsonText;
+import dev.weir.policy.config.Notify;
+import dev.weir.policy.agent.Transcript;
+import dev.weir.model.FailureReason;
+import dev.weir.policy.notify.SlackMessage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -33,7 +39,7 @@ record Publisher(Config config, Turn turn, Execution execution) {
     /** Returns false if the result is too large. */
     boolean answered(Result result) {
         boolean fits = turn.publish(Outlet.RESULTS, key(), execution.origin().headers(), result);
-        Task task = config.tasks().get(requireNonNullElse(result.taskType(), ""));
+        Task task = config.task(result.taskType());
         if (fits && task != null && task.onResult() != null) {
             String id = result.isFinal() ? result.executionId() : requireNonNull(result.caseId());
             turn.tell(Config.webhookOf(task.name()), new CourierMessage.Send(id, Json.bytes(result)));
@@ -47,12 +53,10 @@ record Publisher(Config config, Turn turn, Execution execution) {
     }
 
     void opened(List<TriageCase> forms) {
-        Result pending = firstThatFits(
-                        forms,
-                        form -> turn.publish(
-                                Outlet.TRIAGE, key(), execution.origin().headers(), form))
-                .result();
-        String caseId = requireNonNull(pending.caseId());
+        TriageCase published = firstThatFits(forms, form -> turn.publish(Outlet.TRIAGE, key(), execution.origin().headers(), form));
+Result pending = published.result();
+
+String caseId = requireNonNull(pending.caseId());
         List<Header> run = List.of(new Header(Headers.RUN, turn.key().getBytes(UTF_8)));
         firstThatFits(forms, form -> turn.publish(Outlet.CASES, caseId.getBytes(UTF_8), run, form));
         if (config.notices().isOn()) {
@@ -63,16 +67,31 @@ record Publisher(Config config, Turn turn, Execution execution) {
                             pending.requestId(),
                             pending.tenantId(),
                             pending.taskType(),
-                            requireNonNull(pending.failureReason())));
+                            requireNonNull(pending.failureReason()), published.proposedCall() == null ? null : published.proposedCall().tool(), forButtons(published)));
         }
     }
 
-    void closed(String caseId) {
+    /** Arguments go to Slack only where it can approve them, and only whole. */
+private @Nullable String forButtons(TriageCase opened) {
+ JsonText arguments = opened.proposedCall() == null ? null : opened.proposedCall().arguments();
+ return config.notices().hasButtons() && opened.result().failureReason() == FailureReason.APPROVAL_REQUIRED && arguments != null && arguments.text().length() <= CaseNotice.LONGEST_ARGUMENTS ? arguments.text() : null;
+}
+
+/** Slack shows nothing of the answer to a click, so the channel is told. */
+void decided(String caseId, RunMessage.Command command) {
+ if (config.notices().hasButtons() && command.by().endsWith(SlackMessage.IN_SLACK)) {
+  turn.tell(Notify.SLACK, new CourierMessage.Send(caseId + "/decided", Json.bytes(SlackMessage.decided(caseId, command))));
+ }
+}
+
+void closed(String caseId) {
         turn.retract(Outlet.CASES, caseId.getBytes(UTF_8));
     }
 
-    /** {@code bare} is the result without its metadata. */
-    void deadLettered(Result whole, Result bare, Payload payload) {
+    /** The steps are the last to be left out, since an entry without them cannot be replayed. */
+void deadLettered(List<Result> forms, Payload payload, Transcript transcript) {
+Result bare = forms.get(forms.size() - 1);
+JsonText steps = transcript.steps().isEmpty() ? null : transcript.json();
         Origin origin = execution.origin();
         Set<String> named = payload.headers().stream().map(Header::name).collect(Collectors.toSet());
         List<Header> headers = Stream.concat(
@@ -81,12 +100,12 @@ record Publisher(Config config, Turn turn, Execution execution) {
                 .toList();
         firstThatFits(
                 List.of(
-                        new DeadLetter(whole, original(payload.asItCame(), headers)),
-                        new DeadLetter(bare, original(payload.asItCame(), headers)),
-                        new DeadLetter(bare, original(null, headers)),
-                        new DeadLetter(
-                                bare, original(null, origin.with(null, headers).weirsOwnHeaders()))),
-                form -> turn.publish(Outlet.DLQ, key(), origin.headers(), form));
+                        new DeadLetter(forms.get(0), original(payload.asItCame(), headers), steps),
+new DeadLetter(bare, original(payload.asItCame(), headers), steps),
+new DeadLetter(bare, original(null, headers), steps),
+new DeadLetter(bare, original(null, origin.with(null, headers).weirsOwnHeaders()), null)),
+
+form -> turn.publish(Outlet.DLQ, key(), origin.headers(), form));
     }
 
     private DeadLetter.Original original(byte @Nullable [] value, List<Header> headers) {

@@ -34,7 +34,7 @@ final class Recovery {
     Recovery(Scope scope, Call flying, Classified reply) {
         this.scope = scope;
         this.calls = new CallMachine(scope);
-        this.retry = scope.task().retry();
+        this.retry = scope.retry(flying);
         this.reply = reply;
         this.flight = flying.flight();
         this.call = flying.failed(reply.outcome());
@@ -90,7 +90,7 @@ final class Recovery {
         boolean hasRoom = call.triesHere().lessons().outputCap() == null
                 && used > 0
                 && chain.at(flight.permit().model())
-                        .flatMap(option -> chain.quote(option, Money.UNLIMITED))
+                        .flatMap(option -> chain.quoter().quote(option, Money.UNLIMITED))
                         .filter(next -> requireNonNullElse(next.outputCap(), 0) > used)
                         .isPresent();
         return hasRoom
@@ -170,7 +170,7 @@ final class Recovery {
     }
 
     private boolean waitsForStage() {
-        return scope.task().onUnavailable() == Task.OnUnavailable.WAIT;
+        return scope.waitsForStage(call);
     }
 
     private Progress stop(FailureReason reason) {

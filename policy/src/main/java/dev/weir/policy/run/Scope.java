@@ -1,4 +1,7 @@
 package dev.weir.policy.run;
+import dev.weir.policy.config.Retry;
+import dev.weir.policy.config.Tool;
+import dev.weir.policy.protocol.Purpose;
 
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Task;
@@ -29,6 +32,13 @@ record Scope(Turn turn, Config config, Task task, Execution execution, History h
     }
 
     AttemptId id(Call call) {
-        return new AttemptId(execution.id(), call.serial());
-    }
+        return execution.idOf(call); }
+
+/** Whether the Call keeps to its first stage through an outage. */
+boolean waitsForStage(Call call) { return task.onUnavailable() == Task.OnUnavailable.WAIT && call.aim().purpose() != Purpose.TOOL; }
+
+Retry retry(Call call) {
+ Tool tool = call.aim().purpose() == Purpose.TOOL ? config.tools().get(call.stage()) : null;
+ return tool == null ? task.retry() : tool.retry();
+}
 }

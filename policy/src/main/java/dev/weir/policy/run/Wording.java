@@ -21,7 +21,7 @@ final class Wording {
                     LOW_CONFIDENCE,
                     TRUNCATED,
                     EMPTY_ANSWER,
-                    CALL_LIMIT -> "No dependable answer was found.";
+                    CALL_LIMIT, STEP_LIMIT -> "No dependable answer was found.";
             case CONTEXT_OVERFLOW -> "The request is too long for the model.";
             case TOO_LARGE -> "The answer is too large.";
             case AUTH -> "The service is not set up correctly: its credentials were refused.";
@@ -31,7 +31,7 @@ final class Wording {
             case DUPLICATE_ID -> "request_id was already used for a different request.";
             case DEADLINE_EXCEEDED -> "No answer was ready in time.";
             case BUDGET_EXCEEDED -> "The request does not fit its budget.";
-            case REVIEW_REQUIRED -> IN_REVIEW;
+            case REVIEW_REQUIRED, APPROVAL_REQUIRED -> IN_REVIEW;
             case REJECTED -> "A reviewer rejected the answer.";
             case CANCELLED -> "The request was cancelled.";
         };

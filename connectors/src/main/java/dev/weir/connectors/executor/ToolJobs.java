@@ -1,0 +1,44 @@
+package dev.weir.connectors.executor;
+
+/** Makes calls to tools. Each is checked once more, since a fallback, a replay or a new configuration may hold it to other rules. */
+final class ToolJobs {
+    private static final Logger LOG = LoggerFactory.getLogger(ToolJobs.class);
+
+    private final Config config;
+    private final ToolClient tools;
+    private final Workers workers;
+
+    ToolJobs(Config config, ToolClient tools, Workers workers) {
+        this.config = config;
+        this.tools = tools;
+        this.workers = workers;
+    }
+
+    void start(Job.ToolUse job, Try attempt) {
+        Tool tool = config.tools().get(job.callee());
+        if (tool == null) {
+            attempt.uncalled(Outcome.MODEL_UNAVAILABLE, "The tool is no longer configured.");
+            return;
+        }
+        workers.check(tool.name(), () -> faults(tool, job), faults -> {
+            if (!faults.isEmpty()) {
+                attempt.uncalled(Outcome.INVALID_TOOL_CALL, String.join("; ", faults));
+            } else if (attempt.begin(tool.timeout())) {
+                tools.call(tool, job.call(), attempt.timeoutMs()).onSuccess(reply -> {
+                    attempt.replied();
+                    workers.execute(() -> attempt.answer(reply.asReply(), reply.envelope().json()));
+                });
+            }
+        });
+    }
+
+    private List<String> faults(Tool tool, Job.ToolUse job) {
+        try {
+            var call = new Part.ToolCall("", tool.name(), job.call().arguments().text(), null);
+            return ToolCallCheck.judge(List.of(call), List.of(tool), job.request() == null ? null : Content.of(job.request()).input(), config.limits().maxDepth()).errors();
+        } catch (RuntimeException | StackOverflowError e) {
+            LOG.error("A check failed", e);
+            return List.of("The arguments could not be checked.");
+        }
+    }
+}

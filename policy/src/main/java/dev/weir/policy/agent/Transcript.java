@@ -1,0 +1,81 @@
+package dev.weir.policy.agent;
+import com.google.common.collect.Streams;
+import dev.weir.model.ToolAction;
+import java.util.Arrays;
+import dev.weir.model.JsonText;
+import java.util.ArrayList;
+import java.util.UUID;
+import dev.weir.model.RequestKey;
+import com.google.common.hash.Hashing;
+import org.jspecify.annotations.Nullable;
+import dev.weir.model.Json;
+import java.util.List;
+import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** An agent's steps, as a dead letter keeps them. {@code firstExecutionId} keeps the idempotency keys the same through replays. */
+public record Transcript(String firstExecutionId, List<Step> steps) {
+    public static String idempotencyKey(@Nullable String tenant, String firstExecutionId, int step, int index, Use use) {
+        String place = RequestKey.of(tenant, firstExecutionId) + '/' + step + '/' + index + '/';
+        return UUID.nameUUIDFromBytes(Hashing.sha256().hashString(place + use.call().arguments(), UTF_8).asBytes()).toString();
+    }
+
+    public JsonText json() {
+        return new JsonText(new String(Json.bytes(this), UTF_8));
+    }
+
+    /** The calls that a tool may have got. */
+    public List<ToolAction> actions(@Nullable String tenant) {
+        List<ToolAction> actions = new ArrayList<>();
+        for (int step = 0; step < steps.size(); step++) {
+            List<Use> uses = steps.get(step).uses();
+            for (int index = 0; index < uses.size(); index++) {
+                Use use = uses.get(index);
+                Use.Ran ran = use.ran();
+                if (ran != null) {
+                    ToolAction.Status status = switch (use.state()) {
+                        case OK -> ToolAction.Status.OK;
+                        case PENDING, FAILED -> ToolAction.Status.ERROR;
+                        case UNKNOWN, ABANDONED -> ToolAction.Status.UNKNOWN;
+                    };
+                    actions.add(new ToolAction(ran.tool(), use.arguments(), status, ran.sideEffects(), idempotencyKey(tenant, firstExecutionId, step, index, use), use.approvedBy()));
+                }
+            }
+        }
+        return actions;
+    }
+
+    /** Whether the last step learned nothing new, and the next would only make calls that were made before. */
+    public boolean goesInCircles(Step next) {
+        List<Use> all = uses(steps);
+        if (steps.size() < 2 || !next.uses().stream().allMatch(use -> all.stream().anyMatch(use::repeats))) {
+            return false;
+        }
+        List<Use> before = uses(steps.subList(0, steps.size() - 1));
+        return steps.get(steps.size() - 1).uses().stream()
+                .allMatch(use -> before.stream().anyMatch(earlier -> use.repeats(earlier) && (use.ran() == null || gist(use).equals(gist(earlier)))));
+    }
+
+    /** Whether the latest side effect was that of the same call. */
+    public boolean hasJustDone(Use use) {
+        return Streams.findLast(uses(steps).stream().filter(earlier -> earlier.state() == Use.State.OK && earlier.ran() != null && earlier.ran().sideEffects()))
+                .filter(use::repeats).isPresent();
+    }
+
+    public boolean hasAbandoned(Use use) {
+        return uses(steps).stream().anyMatch(earlier -> earlier.state() == Use.State.ABANDONED && earlier.repeats(use));
+    }
+
+    public boolean hasResultOf(String tool) {
+        return uses(steps).stream().anyMatch(use -> use.state() == Use.State.OK && use.call().name().equals(tool));
+    }
+
+    private static List<?> gist(Use use) {
+        Envelope envelope = Envelope.of(requireNonNull(use.envelope()));
+        return Arrays.asList(envelope.data(), envelope.error() == null ? null : envelope.error().code());
+    }
+
+    private static List<Use> uses(List<Step> steps) {
+        return steps.stream().flatMap(step -> step.uses().stream()).toList();
+    }
+}

@@ -1,0 +1,75 @@
+package dev.weir.policy.memory;
+import dev.weir.policy.machine.Turn;
+import dev.weir.policy.protocol.SessionMessage;
+import java.util.stream.Stream;
+import dev.weir.policy.machine.Machine;
+import dev.weir.policy.machine.Rows;
+import dev.weir.policy.machine.Events;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import dev.weir.policy.protocol.UserMessage;
+import static java.util.Objects.requireNonNullElse;
+
+/** Knows a user's sessions, so that forgetting the user forgets them all. */
+public final class UserMachine implements Machine<UserSessions, UserMessage> {
+    private static final int SESSIONS_PER_TURN = 100;
+
+    @Override public char tag() { return 'u'; }
+
+    @Override public Class<UserSessions> stateType() { return UserSessions.class; }
+
+    @Override public Class<UserMessage> messageType() { return UserMessage.class; }
+
+    @Override
+    public @Nullable UserSessions receive(@Nullable UserSessions state, UserMessage message, Turn turn) {
+        UserSessions user = requireNonNullElse(state, new UserSessions(0, List.of()));
+        return unlessEmpty(message.accept(new UserMessage.Handler<>() {
+            @Override
+            public UserSessions link(UserMessage.Link link) {
+                if (link.holds() == (turn.rows().find(link.session(), UserMessage.Link.class) != null)) {
+                    return user;
+                }
+                if (link.holds()) {
+                    turn.rows().put(link.session(), link);
+                } else {
+                    turn.rows().delete(link.session());
+                }
+                return new UserSessions(user.count() + (link.holds() ? 1 : -1), user.forgetting());
+            }
+
+            @Override
+            public UserSessions forget(UserMessage.ForgetUser forget) {
+                return tellSome(new UserSessions(user.count(), Stream.concat(user.forgetting().stream(), Stream.of(forget.commandId())).toList()), turn);
+            }
+        }));
+    }
+
+    @Override
+    public long dueAt(UserSessions user) {
+        return user.forgetting().isEmpty() ? NEVER : 0;
+    }
+
+    @Override
+    public @Nullable UserSessions wake(UserSessions user, Turn turn) {
+        return unlessEmpty(tellSome(user, turn));
+    }
+
+    private static UserSessions tellSome(UserSessions user, Turn turn) {
+        int some = Math.min(user.count(), SESSIONS_PER_TURN);
+        if (some > 0) {
+            for (Rows.Row<UserMessage.Link> row : turn.rows().scan("", "", some, UserMessage.Link.class)) {
+                turn.rows().delete(row.name());
+                turn.route(row.name(), new SessionMessage.Forget(null));
+            }
+        }
+        if (some < user.count()) {
+            return new UserSessions(user.count() - some, user.forgetting());
+        }
+        user.forgetting().forEach(command -> Events.applied(turn, command));
+        return new UserSessions(0, List.of());
+    }
+
+    private static @Nullable UserSessions unlessEmpty(UserSessions user) {
+        return user.count() == 0 && user.forgetting().isEmpty() ? null : user;
+    }
+}

@@ -1,0 +1,6 @@
+package dev.weir.policy.protocol;
+import org.jspecify.annotations.Nullable;
+import dev.weir.policy.agent.Transcript;
+
+/** The failed execution that a request replays, and the steps that it had finished if it was an agent's. */
+public record Lineage(String replayOf, @Nullable Transcript transcript) {}
