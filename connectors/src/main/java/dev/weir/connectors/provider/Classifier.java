@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nativeFormat whether the call used the provider's structured output or JSON mode
  */
-record Classifier(ReplyReader reader, Secrets secrets, boolean nativeFormat, Limits limits, Clock clock) {
+record Classifier(ReplyReader reader, Secrets secrets, boolean nativeFormat, Limits limits, Clock clock)
+        implements ResponseReader<Reply> {
     /** A call is stored with an id and fields that the reply may lack, and all of them must fit a record's envelope. */
     private static final int MAX_TOOL_CALLS = 1_000;
 
@@ -28,7 +29,8 @@ record Classifier(ReplyReader reader, Secrets secrets, boolean nativeFormat, Lim
         return status / 100 == 2;
     }
 
-    Reply classify(int status, MultiMap headers, byte[] bytes) {
+    @Override
+    public Reply classify(int status, MultiMap headers, byte[] bytes) {
         if (!isOk(status)) {
             return rejected(status, status, headers, ErrorReport.parse(bytes), null);
         }
@@ -62,8 +64,8 @@ record Classifier(ReplyReader reader, Secrets secrets, boolean nativeFormat, Lim
         return completed(status, new LimitHeaders(headers, clock), completion, reader.usage(body));
     }
 
-    /** A reply for a call that ended without a response that could be read. */
-    Reply fault(Outcome outcome, @Nullable Integer status, String error, Circumstance circumstance) {
+    @Override
+    public Reply fault(Outcome outcome, @Nullable Integer status, String error, Circumstance circumstance) {
         return new Reply(outcome, status, "", List.of(), null, 0, null, secrets.cleanError(error), circumstance);
     }
 

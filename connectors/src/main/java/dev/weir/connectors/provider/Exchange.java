@@ -3,7 +3,6 @@ package dev.weir.connectors.provider;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.model.Outcome;
-import dev.weir.policy.conversation.Reply;
 import dev.weir.policy.conversation.Reply.Circumstance;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -18,7 +17,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP request and its response, under one deadline and a limit on size. It runs on a single context. */
-final class Exchange {
+public final class Exchange<R> {
     /** An error is classified from its start, so the rest is not worth reading. */
     private static final int MAX_ERROR_BYTES = 256 << 10;
 
@@ -26,11 +25,11 @@ final class Exchange {
     private static final long NO_TIMER = -1;
 
     private final Vertx vertx;
-    private final Classifier classifier;
+    private final ResponseReader<R> reader;
     private final int maxBytes;
     private final long timeoutMs;
     private final ReplySpace.Claim space;
-    private final Promise<Reply> reply = Promise.promise();
+    private final Promise<R> reply = Promise.promise();
     private final Buffer received = Buffer.buffer(0);
     private Runnable release = () -> {};
     private @Nullable HttpClientRequest request;
@@ -38,15 +37,16 @@ final class Exchange {
     private long nudging = NO_TIMER;
     private boolean ended;
 
-    Exchange(Vertx vertx, Classifier classifier, int maxBytes, long timeoutMs, ReplySpace.Claim space) {
+    public Exchange(Vertx vertx, ResponseReader<R> reader, int maxBytes, long timeoutMs, ReplySpace.Claim space) {
         this.space = space;
         this.vertx = vertx;
-        this.classifier = classifier;
+        this.reader = reader;
         this.maxBytes = maxBytes;
         this.timeoutMs = timeoutMs;
     }
 
-    Future<Reply> start(Lanes lanes, RequestOptions options, byte[] body) {
+    /** The future never fails. */
+    public Future<R> start(Lanes lanes, RequestOptions options, byte[] body) {
         guarded(() -> vertx.runOnContext(started -> guarded(() -> connect(lanes, options, body))));
         return reply.future();
     }
@@ -83,7 +83,7 @@ final class Exchange {
         Runnable resume = () -> context.runOnContext(turn -> begun.resume());
         begun.handler(chunk -> append(begun, chunk, resume));
         begun.endHandler(last -> end(() -> classify(begun)));
-        if (isOk(begun) && Numbers.count(begun.getHeader(HttpHeaders.CONTENT_LENGTH)) > maxBytes) {
+        if (isOk(begun) && !reader.takesStart() && Numbers.count(begun.getHeader(HttpHeaders.CONTENT_LENGTH)) > maxBytes) {
             tooLarge();
         }
     }
@@ -94,7 +94,12 @@ final class Exchange {
         }
         int room = (isOk(from) ? maxBytes : MAX_ERROR_BYTES) - received.length();
         received.appendBuffer(chunk, 0, Math.min(room, chunk.length()));
-        if (chunk.length() > room) {
+        if (chunk.length() > room && isOk(from) && reader.takesStart()) {
+            end(() -> {
+                from.request().reset(HTTP2_CANCEL);
+                return reader.classifyStart(from.statusCode(), from.headers(), received.getBytes());
+            });
+        } else if (chunk.length() > room) {
             tooLarge();
         } else if (!space.growTo(received.length(), resume)) {
             from.pause();
@@ -121,35 +126,35 @@ final class Exchange {
     private void abandon(Outcome outcome, String error) {
         end(() -> {
             if (request == null) {
-                return classifier.fault(outcome, null, error, Circumstance.NEVER_SENT);
+                return reader.fault(outcome, null, error, Circumstance.NEVER_SENT);
             }
             request.reset(HTTP2_CANCEL);
             if (response == null) {
-                return classifier.fault(outcome, null, error, Circumstance.UNANSWERED);
+                return reader.fault(outcome, null, error, Circumstance.UNANSWERED);
             }
             // An error status says more than whatever befell its body.
             return isOk(response)
-                    ? classifier.fault(outcome, response.statusCode(), error, Circumstance.UNANSWERED)
+                    ? reader.fault(outcome, response.statusCode(), error, Circumstance.UNANSWERED)
                     : classify(response);
         });
     }
 
-    private Reply classify(HttpClientResponse from) {
-        return classifier.classify(from.statusCode(), from.headers(), received.getBytes());
+    private R classify(HttpClientResponse from) {
+        return reader.classify(from.statusCode(), from.headers(), received.getBytes());
     }
 
     /** Only the first ending counts: resetting a request, for one, makes it fail as well. */
-    private void end(Supplier<Reply> ending) {
+    private void end(Supplier<R> ending) {
         if (ended) {
             return;
         }
         ended = true;
-        Reply result;
+        R result;
         try {
             release.run();
             result = ending.get();
         } catch (RuntimeException e) {
-            result = classifier.fault(
+            result = reader.fault(
                     Outcome.UNKNOWN_FAILURE, null, "the reply cannot be read: " + e, Circumstance.UNANSWERED);
         }
         reply.complete(result);

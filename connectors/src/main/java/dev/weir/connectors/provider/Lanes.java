@@ -16,7 +16,7 @@ import java.util.function.Supplier;
  * <p>A Vert.x pool scans its connections for each call, so one pool of 20,000 would make every call slow. A call takes
  * the first lane with room, which keeps the early lanes warm and lets the late ones go idle.
  */
-final class Lanes {
+public final class Lanes {
     private static final int CALLS_PER_LANE = 256;
     /** Far above the calls, so that none queues behind connection attempts that timed-out calls left running. */
     private static final int CONNECTIONS_PER_LANE = 16 * CALLS_PER_LANE;
@@ -30,7 +30,7 @@ final class Lanes {
     private final BitSet full = new BitSet();
     private boolean closed;
 
-    Lanes(Vertx vertx, Supplier<HttpClientOptions> options) {
+    public Lanes(Vertx vertx, Supplier<HttpClientOptions> options) {
         this.vertx = vertx;
         this.options = options;
     }
@@ -54,7 +54,7 @@ final class Lanes {
         count(lane.index(), -1);
     }
 
-    synchronized Future<Void> close() {
+    public synchronized Future<Void> close() {
         closed = true;
         return Future.join(lanes.stream().map(lane -> lane.client().close()).toList())
                 .mapEmpty();

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a response's headers say about limits and waiting. */
-record LimitHeaders(MultiMap headers, Clock clock) {
+public record LimitHeaders(MultiMap headers, Clock clock) {
     private record Names(String limit, String remaining, String reset) {
         static Names openAi(String suffix) {
             return new Names(
@@ -40,7 +40,7 @@ record LimitHeaders(MultiMap headers, Clock clock) {
     }
 
     /** The wait that the headers ask for, or 0. */
-    long retryAfterMs() {
+    public long retryAfterMs() {
         long exact = Durations.ofMillis(Numbers.decimal(headers.get("retry-after-ms")));
         return exact > 0 ? exact : Durations.until(headers.get("retry-after"), this::providerTime);
     }

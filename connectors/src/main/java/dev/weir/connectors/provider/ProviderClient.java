@@ -52,7 +52,7 @@ public final class ProviderClient {
             byte[] body = Json.bytes(dialect.requests().body(invocation, format));
             var classifier = new Classifier(dialect.replies(), endpoint.secrets(), format.isNative(), limits, clock);
             RequestOptions request = endpoint.request();
-            return new Exchange(vertx, classifier, limits.maxBytes(), timeoutMs, space)
+            return new Exchange<>(vertx, classifier, limits.maxBytes(), timeoutMs, space)
                     .start(request.isSsl() ? secure : plain, request, body);
         } catch (RuntimeException e) {
             String error = Secrets.of(model.provider()).cleanError("the request cannot be written: " + e.getMessage());
