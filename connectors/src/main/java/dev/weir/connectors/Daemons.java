@@ -18,6 +18,10 @@ public final class Daemons {
         return Executors.newFixedThreadPool(threads, named(name + "-%d"));
     }
 
+    public static void start(String name, Runnable work) {
+        named(name).newThread(work).start();
+    }
+
     private static ThreadFactory named(String format) {
         return new ThreadFactoryBuilder().setNameFormat(format).setDaemon(true).build();
     }

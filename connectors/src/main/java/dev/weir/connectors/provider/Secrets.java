@@ -2,6 +2,7 @@ package dev.weir.connectors.provider;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.weir.policy.config.Provider;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,14 +13,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Keeps a provider's credentials out of what it sends back.
+ * Keeps a provider's or a tool's credentials out of what it sends back.
  *
  * <p>A local server's key is often a word such as "test", and a header may hold a plain name. Errors lose these too,
  * but an answer loses only values that it could not hold by chance.
  */
-final class Secrets {
+public final class Secrets {
     private static final String MASK = "[redacted]";
     private static final int MAX_ERROR_CHARS = 500;
+    private static final int TINY = 4;
     private static final int SHORT = 8;
     private static final int LONG = 16;
     private static final Pattern SECRET_NAME =
@@ -60,7 +62,33 @@ final class Secrets {
         return new Secrets(inAnswers, inErrors);
     }
 
-    String cleanAnswer(String text) {
+    /**
+     * Stricter with answers than {@link #of}, since a tool may well repeat its own settings. It is milder with errors,
+     * from which a model must learn: a setting such as {@code v=2} takes no numbers out of them.
+     */
+    public static Secrets ofTool(Collection<Map.Entry<String, String>> settings, Collection<String> addresses) {
+        var inErrors = new ArrayList<>(addresses);
+        // A host of one word, such as "orders", is also a plain word.
+        var inAnswers = new ArrayList<>(addresses.stream()
+                .filter(address -> !address.matches("[\\w-]+"))
+                .toList());
+        for (Map.Entry<String, String> setting : settings) {
+            String value = AUTH_SCHEME.matcher(setting.getValue().strip()).replaceFirst("");
+            boolean credential = SECRET_NAME.matcher(setting.getKey()).find();
+            if (!credential && PUBLIC_NAME.matcher(setting.getKey()).find()) {
+                continue;
+            }
+            if (value.length() >= (credential ? 1 : TINY)) {
+                inErrors.add(value);
+            }
+            if (value.length() >= (credential ? SHORT : LONG)) {
+                inAnswers.add(value);
+            }
+        }
+        return new Secrets(inAnswers, inErrors);
+    }
+
+    public String cleanAnswer(String text) {
         String clean = text;
         for (String secret : inAnswers) {
             clean = clean.replace(secret, MASK);
@@ -68,13 +96,18 @@ final class Secrets {
         return clean;
     }
 
-    /** One short line. It is cut last, so that no cut leaves part of a secret behind. */
-    String cleanError(String error) {
+    /** One line, of any length. */
+    public String cleanLine(String error) {
         String clean = error;
         for (Pattern secret : inErrors) {
             clean = secret.matcher(clean).replaceAll(MASK);
         }
-        clean = WHITESPACE.matcher(clean).replaceAll(" ").strip();
+        return WHITESPACE.matcher(clean).replaceAll(" ").strip();
+    }
+
+    /** One short line. It is cut last, so that no cut leaves part of a secret behind. */
+    public String cleanError(String error) {
+        String clean = cleanLine(error);
         return clean.length() <= MAX_ERROR_CHARS
                 ? clean
                 : clean.substring(0, clean.offsetByCodePoints(MAX_ERROR_CHARS, -1)) + "…";
@@ -83,7 +116,11 @@ final class Secrets {
     /** Each value as it is, in a URL and in JSON. The longest come first, since one may hold another. */
     private static Stream<String> spellings(Collection<String> values) {
         return values.stream()
-                .flatMap(value -> Stream.of(value, Endpoint.encode(value), value.replace("/", "\\/")))
+                .flatMap(value -> Stream.of(
+                        value,
+                        Endpoint.encode(value),
+                        value.replace("/", "\\/"),
+                        new String(JsonStringEncoder.getInstance().quoteAsString(value))))
                 .distinct()
                 .sorted(Comparator.comparingInt(String::length).reversed());
     }
