@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 
 /** Anthropic's messages. */
@@ -36,14 +37,16 @@ final class AnthropicWire implements Wire {
     }
 
     @Override
-    public ObjectNode toolCall(SimulatedCall call, String id, String name, String arguments, long tokensOut) {
+    public ObjectNode toolCalls(SimulatedCall call, List<ToolCall> calls, long tokensOut) {
         ObjectNode body = envelope(call, "tool_use", tokensOut);
-        body.putArray("content")
-                .addObject()
-                .put("type", "tool_use")
-                .put("id", "toolu_" + id)
-                .put("name", name)
-                .putRawValue("input", new RawValue(arguments));
+        ArrayNode content = body.putArray("content");
+        for (ToolCall each : calls) {
+            content.addObject()
+                    .put("type", "tool_use")
+                    .put("id", "toolu_" + each.id())
+                    .put("name", each.name())
+                    .putRawValue("input", new RawValue(each.arguments()));
+        }
         return body;
     }
 

@@ -20,6 +20,7 @@ final class CallHandler implements Handler<HttpServerRequest> {
     private final Vertx vertx;
     private final CallLog log;
     private volatile Script script;
+    private volatile Script embeddingScript = call -> Response.embeddings(BagOfWords::embed);
 
     CallHandler(Vertx vertx, CallLog log, Script script) {
         this.vertx = vertx;
@@ -29,6 +30,10 @@ final class CallHandler implements Handler<HttpServerRequest> {
 
     void script(Script replacement) {
         script = replacement;
+    }
+
+    void embeddingScript(Script replacement) {
+        embeddingScript = replacement;
     }
 
     @Override
@@ -46,7 +51,8 @@ final class CallHandler implements Handler<HttpServerRequest> {
     private void serve(HttpServerRequest request, Wire wire, Buffer body) {
         try {
             SimulatedCall call = read(request, wire, Trees.MAPPER.readTree(body.getBytes()));
-            Response response = call.turns().isEmpty() ? Response.badRequest() : script.respond(call);
+            Script chosen = Wire.embeds(request.path()) ? embeddingScript : script;
+            Response response = call.turns().isEmpty() ? Response.badRequest() : chosen.respond(call);
             Response.Rendered rendered = response.render(wire, call);
             // Interned, or the log would hold a copy of the name for each call.
             String model = call.model().intern();

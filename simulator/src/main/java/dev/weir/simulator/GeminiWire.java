@@ -3,22 +3,28 @@ package dev.weir.simulator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.List;
 
-/** Gemini's generateContent. */
+/** Gemini's generateContent and batchEmbedContents. */
 final class GeminiWire implements Wire {
     static final String METHOD = ":generateContent";
+    static final String EMBED = ":batchEmbedContents";
 
     @Override
     public Prompt read(String path, JsonNode body) {
         JsonNode config = body.path("generationConfig");
         return new Prompt(
-                path.substring(path.lastIndexOf('/') + 1, path.length() - METHOD.length()),
+                path.substring(path.lastIndexOf('/') + 1, path.lastIndexOf(':')),
                 Trees.text(body.path("systemInstruction")),
-                body.path("contents").valueStream().map(Trees::text).toList(),
+                body.path(path.endsWith(EMBED) ? "requests" : "contents")
+                        .valueStream()
+                        .map(Trees::text)
+                        .toList(),
                 config.path(config.has("responseSchema") ? "responseSchema" : "responseJsonSchema"),
                 config.path("maxOutputTokens"));
     }
@@ -38,15 +44,28 @@ final class GeminiWire implements Wire {
     }
 
     @Override
-    public ObjectNode toolCall(SimulatedCall call, String id, String name, String arguments, long tokensOut) {
+    public ObjectNode toolCalls(SimulatedCall call, List<ToolCall> calls, long tokensOut) {
         ObjectNode content = Trees.object().put("role", "model");
-        content.putArray("parts")
-                .addObject()
-                .put("thoughtSignature", Base64.getEncoder().encodeToString(id.getBytes(UTF_8)))
-                .putObject("functionCall")
-                .put("name", name)
-                .putRawValue("args", new RawValue(arguments));
+        ArrayNode parts = content.putArray("parts");
+        for (ToolCall each : calls) {
+            ObjectNode part = parts.addObject();
+            // Of parallel calls, Gemini signs only the first.
+            if (parts.size() == 1) {
+                part.put(
+                        "thoughtSignature",
+                        Base64.getEncoder().encodeToString(each.id().getBytes(UTF_8)));
+            }
+            part.putObject("functionCall").put("name", each.name()).putRawValue("args", new RawValue(each.arguments()));
+        }
         return envelope(call, content, "STOP", tokensOut);
+    }
+
+    @Override
+    public ObjectNode embeddings(SimulatedCall call, List<float[]> vectors) {
+        ObjectNode body = Trees.object();
+        ArrayNode embeddings = body.putArray("embeddings");
+        vectors.forEach(vector -> embeddings.addObject().putPOJO("values", vector));
+        return body;
     }
 
     private static ObjectNode envelope(SimulatedCall call, ObjectNode content, String finishReason, long tokensOut) {

@@ -1,15 +1,19 @@
 package dev.weir.simulator;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** OpenAI's chat completions. */
+/** OpenAI's chat completions and embeddings. */
 final class OpenAiWire implements Wire {
+    static final String EMBED = "/embeddings";
+
     @Override
     public Prompt read(String path, JsonNode body) {
         var system = new ArrayList<String>();
@@ -17,6 +21,10 @@ final class OpenAiWire implements Wire {
         for (JsonNode message : body.path("messages")) {
             String role = message.path("role").asText();
             (role.equals("system") || role.equals("developer") ? system : turns).add(Trees.text(message));
+        }
+        if (path.endsWith(EMBED)) {
+            JsonNode input = body.path("input");
+            (input.isTextual() ? List.of(input) : input).forEach(text -> turns.add(text.asText()));
         }
         return new Prompt(
                 body.path("model").asText(),
@@ -38,14 +46,29 @@ final class OpenAiWire implements Wire {
     }
 
     @Override
-    public ObjectNode toolCall(SimulatedCall call, String id, String name, String arguments, long tokensOut) {
+    public ObjectNode toolCalls(SimulatedCall call, List<ToolCall> calls, long tokensOut) {
         ObjectNode message = Trees.object().put("role", "assistant").putNull("content");
-        ObjectNode toolCall = message.putArray("tool_calls")
-                .addObject()
-                .put("id", "call_" + id)
-                .put("type", "function");
-        toolCall.putObject("function").put("name", name).put("arguments", arguments);
+        ArrayNode entries = message.putArray("tool_calls");
+        for (ToolCall each : calls) {
+            entries.addObject()
+                    .put("id", "call_" + each.id())
+                    .put("type", "function")
+                    .putObject("function")
+                    .put("name", each.name())
+                    .put("arguments", each.arguments());
+        }
         return envelope(call, message, "tool_calls", tokensOut);
+    }
+
+    @Override
+    public ObjectNode embeddings(SimulatedCall call, List<float[]> vectors) {
+        ObjectNode body = Trees.object().put("object", "list").put("model", call.model());
+        ArrayNode data = body.putArray("data");
+        for (int index = 0; index < vectors.size(); index++) {
+            data.addObject().put("object", "embedding").put("index", index).putPOJO("embedding", vectors.get(index));
+        }
+        body.putObject("usage").put("prompt_tokens", call.tokensIn()).put("total_tokens", call.tokensIn());
+        return body;
     }
 
     private static ObjectNode envelope(SimulatedCall call, ObjectNode message, String finish, long tokensOut) {

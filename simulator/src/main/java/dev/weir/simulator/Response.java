@@ -6,10 +6,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.simulator.Wire.Failure;
 import dev.weir.simulator.Wire.Finish;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** What the simulator does with a call. Immutable; it is put into the caller's dialect when it is sent. */
 public final class Response {
@@ -38,11 +41,31 @@ public final class Response {
 
     /** The arguments are sent as they are, so only the OpenAI dialect can carry ones that are not JSON. */
     public static Response toolCall(String name, String argumentsJson) {
-        long tokens = Tokens.in((long) name.length() + argumentsJson.length());
+        return toolCalls(List.of(Map.entry(name, argumentsJson)));
+    }
+
+    /** Parallel calls in one reply, each a name and its arguments. */
+    public static Response toolCalls(List<Map.Entry<String, String>> namesAndArguments) {
+        var wanted = List.copyOf(namesAndArguments);
+        long tokens = Tokens.in(wanted.stream()
+                .mapToLong(
+                        each -> (long) each.getKey().length() + each.getValue().length())
+                .sum());
         return of((wire, call) -> {
-            String id = Long.toHexString(call.promptHash());
-            return new Rendered(
-                    200, Map.of(), Trees.bytes(wire.toolCall(call, id, name, argumentsJson, tokens)), tokens);
+            long hash = call.promptHash();
+            var calls = new ArrayList<Wire.ToolCall>();
+            for (Map.Entry<String, String> each : wanted) {
+                calls.add(new Wire.ToolCall(Long.toHexString(hash + calls.size()), each.getKey(), each.getValue()));
+            }
+            return new Rendered(200, Map.of(), Trees.bytes(wire.toolCalls(call, calls, tokens)), tokens);
+        });
+    }
+
+    /** A vector for each text of a call for embeddings. */
+    public static Response embeddings(Function<String, float[]> embedder) {
+        return of((wire, call) -> {
+            List<float[]> vectors = call.turns().stream().map(embedder).toList();
+            return new Rendered(200, Map.of(), Trees.bytes(wire.embeddings(call, vectors)), 0);
         });
     }
 

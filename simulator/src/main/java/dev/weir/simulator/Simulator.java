@@ -10,10 +10,12 @@ import io.vertx.core.http.HttpServerOptions;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletionException;
+import java.util.function.Function;
 
 /**
  * A fake provider. The end of a request's path picks the dialect: {@code /chat/completions}, {@code /messages} or
- * {@code :generateContent}. {@code GET /stats} counts calls by model and status.
+ * {@code :generateContent}, and for embeddings {@code /embeddings} or {@code :batchEmbedContents}.
+ * {@code GET /stats} counts calls by model and status.
  */
 public final class Simulator implements AutoCloseable {
     private static final int CALLS_KEPT = 1_000_000;
@@ -71,6 +73,16 @@ public final class Simulator implements AutoCloseable {
     /** Replaces the script for calls that arrive from now on. */
     public void script(Script script) {
         handler.script(script);
+    }
+
+    /** Replaces what makes vectors, which at first is a hashed bag of words. It runs on the simulator's one thread. */
+    public void embedder(Function<String, float[]> embedder) {
+        embeddingScript(call -> Response.embeddings(embedder));
+    }
+
+    /** Calls for embeddings have a script of their own, so that they use up no response that was meant for a chat. */
+    public void embeddingScript(Script script) {
+        handler.embeddingScript(script);
     }
 
     /** The latest million calls, oldest first. */

@@ -43,7 +43,8 @@ final class Trees {
                     .collect(Collectors.joining("\n"));
         }
         if (content.isObject()) {
-            for (String field : List.of("text", "content", "parts", "functionResponse", "response", "output")) {
+            for (String field :
+                    List.of("text", "content", "parts", "functionResponse", "response", "output", "error")) {
                 if (content.has(field)) {
                     return text(content.get(field));
                 }

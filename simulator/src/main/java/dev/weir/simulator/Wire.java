@@ -28,23 +28,36 @@ interface Wire {
     /** What a request asks for. {@code schema} and {@code cap} are missing nodes if it has none. */
     record Prompt(String model, String system, List<String> turns, JsonNode schema, JsonNode cap) {}
 
+    record ToolCall(String id, String name, String arguments) {}
+
     record Rejection(int status, ObjectNode body) {}
 
     static Optional<Wire> serving(String path) {
-        if (path.endsWith("/chat/completions")) {
+        if (path.endsWith("/chat/completions") || path.endsWith(OpenAiWire.EMBED)) {
             return Optional.of(new OpenAiWire());
         }
         if (path.endsWith("/messages")) {
             return Optional.of(new AnthropicWire());
         }
-        return path.endsWith(GeminiWire.METHOD) ? Optional.of(new GeminiWire()) : Optional.empty();
+        return path.endsWith(GeminiWire.METHOD) || path.endsWith(GeminiWire.EMBED)
+                ? Optional.of(new GeminiWire())
+                : Optional.empty();
     }
 
+    static boolean embeds(String path) {
+        return path.endsWith(OpenAiWire.EMBED) || path.endsWith(GeminiWire.EMBED);
+    }
+
+    /** The texts of a call for embeddings are its turns. */
     Prompt read(String path, JsonNode body);
 
     ObjectNode completion(SimulatedCall call, Finish finish, String text, long tokensOut);
 
-    ObjectNode toolCall(SimulatedCall call, String id, String name, String arguments, long tokensOut);
+    ObjectNode toolCalls(SimulatedCall call, List<ToolCall> calls, long tokensOut);
+
+    default ObjectNode embeddings(SimulatedCall call, List<float[]> vectors) {
+        throw new IllegalStateException("this dialect has no embeddings");
+    }
 
     Rejection rejection(Failure failure, Duration retryAfter);
 
