@@ -1,6 +1,7 @@
 package dev.weir.connectors.provider;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.weir.model.Json;
 import dev.weir.model.Outcome;
 import dev.weir.policy.conversation.Part;
@@ -26,6 +27,7 @@ final class AnthropicReplies implements ReplyReader {
         }
         var texts = new ArrayList<String>();
         var calls = new ArrayList<Part.ToolCall>();
+        ArrayNode thinking = Json.MAPPER.createArrayNode();
         for (JsonNode block : body.path("content")) {
             String type = block.path("type").asText();
             if (type.equals("text")) {
@@ -33,9 +35,12 @@ final class AnthropicReplies implements ReplyReader {
             } else if (type.equals("tool_use")) {
                 calls.add(ToolCalls.read(
                         block.path("id"), block.path("name"), block.path("input"), Json.MAPPER.missingNode()));
+            } else if (type.equals("thinking") || type.equals("redacted_thinking")) {
+                thinking.add(block);
             }
         }
         return Completion.of(body.path("stop_reason").asText(""), STOP_REASONS, Texts.join(texts, ""), calls)
+                .reasonedBy(thinking)
                 .explainedBy(body.path("stop_details").path("explanation"));
     }
 

@@ -2,12 +2,14 @@ package dev.weir.connectors.provider;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.policy.conversation.ChatMessage;
 import dev.weir.policy.conversation.Conversation;
 import dev.weir.policy.conversation.Part;
 import dev.weir.policy.conversation.ToolSpec;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -47,10 +49,19 @@ final class AnthropicRequests implements RequestWriter {
         }
         format.system(conversation).ifPresent(system -> body.put("system", system));
         ArrayNode messages = body.putArray("messages");
-        for (ChatMessage turn : Turns.alternating(conversation.messages())) {
-            var blocks = new Blocks(messages.addObject()
-                    .put("role", turn.role() == ChatMessage.Role.USER ? "user" : "assistant")
-                    .putArray("content"));
+        List<ChatMessage> turns = Turns.alternating(conversation.messages());
+        // Unlike adaptive thinking, the kind with a budget cannot start in a loop that another model began.
+        boolean thinkingOff =
+                body.path("thinking").path("type").asText().equals("enabled") && Turns.endInUnreasonedLoop(turns);
+        if (thinkingOff) {
+            body.remove("thinking");
+        }
+        for (ChatMessage turn : turns) {
+            var blocks = new Blocks(
+                    messages.addObject()
+                            .put("role", turn.role() == ChatMessage.Role.USER ? "user" : "assistant")
+                            .putArray("content"),
+                    !thinkingOff);
             turn.parts().forEach(part -> part.accept(blocks));
         }
         for (ToolSpec tool : conversation.tools()) {
@@ -71,7 +82,7 @@ final class AnthropicRequests implements RequestWriter {
         return body;
     }
 
-    private record Blocks(ArrayNode content) implements Part.Visitor<ObjectNode> {
+    private record Blocks(ArrayNode content, boolean withThinking) implements Part.Visitor<JsonNode> {
         @Override
         public ObjectNode text(Part.Text text) {
             return block("text").put("text", text.text());
@@ -95,13 +106,18 @@ final class AnthropicRequests implements RequestWriter {
         }
 
         @Override
-        public ObjectNode reasoning(Part.Reasoning reasoning) {
-            return content.objectNode();
+        public JsonNode reasoning(Part.Reasoning reasoning) {
+            if (withThinking && reasoning.opaque().tree() instanceof ArrayNode blocks) {
+                content.addAll(blocks);
+            }
+            return content;
         }
 
         @Override
         public ObjectNode toolResult(Part.ToolResult result) {
-            return block("tool_result").put("tool_use_id", id(result.callId())).put("content", result.content());
+            ObjectNode block =
+                    block("tool_result").put("tool_use_id", id(result.callId())).put("content", result.content());
+            return result.isError() ? block.put("is_error", true) : block;
         }
 
         private ObjectNode block(String type) {

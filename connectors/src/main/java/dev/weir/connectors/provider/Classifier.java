@@ -2,6 +2,7 @@ package dev.weir.connectors.provider;
 
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.model.JsonText;
 import dev.weir.model.Outcome;
 import dev.weir.policy.config.Limits;
 import dev.weir.policy.conversation.Part;
@@ -75,6 +76,10 @@ record Classifier(ReplyReader reader, Secrets secrets, boolean nativeFormat, Lim
                         secrets.cleanAnswer(call.arguments()),
                         call.signature()))
                 .toList();
+        // Reasoning may be signed, so a secret cannot be masked in it. The next call does without it.
+        JsonText reasoning = completion.reasoning();
+        boolean clean =
+                reasoning != null && secrets.cleanAnswer(reasoning.text()).equals(reasoning.text());
         return new Reply(
                 completion.outcome(),
                 status,
@@ -84,7 +89,8 @@ record Classifier(ReplyReader reader, Secrets secrets, boolean nativeFormat, Lim
                 headers.retryAfterMs(),
                 headers.rateLimits(),
                 completion.error() == null ? null : secrets.cleanError(completion.error()),
-                Circumstance.NONE);
+                Circumstance.NONE,
+                clean ? reasoning : null);
     }
 
     /** {@code meant} differs from {@code status} where a gateway reports an error inside a 200. */

@@ -1,6 +1,7 @@
 package dev.weir.connectors.provider;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.model.JsonText;
 import dev.weir.model.Outcome;
 import dev.weir.policy.conversation.Part;
 import java.util.List;
@@ -12,9 +13,14 @@ record Completion(
         Outcome outcome,
         String text,
         List<Part.ToolCall> toolCalls,
-        @Nullable String error) {
+        @Nullable String error,
+        @Nullable JsonText reasoning) {
     static final Completion MALFORMED =
             failed(Outcome.PROVIDER_ERROR, "the reply is not in the form of the provider's dialect");
+
+    private Completion(Outcome outcome, String text, List<Part.ToolCall> toolCalls, @Nullable String error) {
+        this(outcome, text, toolCalls, error, null);
+    }
 
     static Completion failed(Outcome outcome, String error) {
         return new Completion(outcome, "", List.of(), error);
@@ -49,6 +55,13 @@ record Completion(
                 outcome == Outcome.SAFETY_REFUSAL ? "" : text,
                 List.of(),
                 what + " (finish reason: " + (finish.isEmpty() ? "none" : finish) + ")");
+    }
+
+    /** Keeps what must go back with the tool calls. An answer with none is never sent back with its reasoning. */
+    Completion reasonedBy(JsonNode opaque) {
+        return toolCalls.isEmpty() || opaque.isEmpty()
+                ? this
+                : new Completion(outcome, text, toolCalls, error, JsonText.of(opaque));
     }
 
     /** Adds the provider's own explanation, if any, to a failure. */

@@ -11,6 +11,7 @@ import dev.weir.policy.conversation.Part;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Requests for Gemini's generateContent. */
 final class GeminiRequests implements RequestWriter {
@@ -58,10 +59,16 @@ final class GeminiRequests implements RequestWriter {
                         .addObject()
                         .put("text", system));
         ArrayNode contents = body.putArray("contents");
+        Set<String> foreignIds = Turns.parts(conversation.messages(), Part.ToolCall.class)
+                .filter(ToolCalls::isForeign)
+                .map(Part.ToolCall::id)
+                .collect(Collectors.toSet());
         for (ChatMessage turn : Turns.alternating(conversation.messages())) {
-            var parts = new Parts(contents.addObject()
-                    .put("role", turn.role() == ChatMessage.Role.USER ? "user" : "model")
-                    .putArray("parts"));
+            var parts = new Parts(
+                    contents.addObject()
+                            .put("role", turn.role() == ChatMessage.Role.USER ? "user" : "model")
+                            .putArray("parts"),
+                    foreignIds);
             turn.parts().forEach(part -> part.accept(parts));
         }
         if (!conversation.tools().isEmpty()) {
@@ -120,7 +127,7 @@ final class GeminiRequests implements RequestWriter {
         return camel.toString();
     }
 
-    private record Parts(ArrayNode parts) implements Part.Visitor<ObjectNode> {
+    private record Parts(ArrayNode parts, Set<String> foreignIds) implements Part.Visitor<ObjectNode> {
         @Override
         public ObjectNode text(Part.Text text) {
             return parts.addObject().put("text", text.text());
@@ -136,12 +143,17 @@ final class GeminiRequests implements RequestWriter {
 
         @Override
         public ObjectNode toolCall(Part.ToolCall call) {
+            boolean first = parts.isEmpty() || !parts.get(parts.size() - 1).has("functionCall");
             ObjectNode part = parts.addObject();
             function(part.putObject("functionCall"), call.id(), call.name())
                     .set("args", ToolCalls.argumentsObject(call));
+            if (ToolCalls.isForeign(call)) {
+                return first ? part.put("thoughtSignature", ToolCalls.UNSIGNED) : part;
+            }
             return call.signature() == null ? part : part.put("thoughtSignature", call.signature());
         }
 
+        /** Gemini's reasoning travels in the signatures of its calls, so its replies make no such part. */
         @Override
         public ObjectNode reasoning(Part.Reasoning reasoning) {
             return parts.objectNode();
@@ -151,12 +163,13 @@ final class GeminiRequests implements RequestWriter {
         public ObjectNode toolResult(Part.ToolResult result) {
             return function(parts.addObject().putObject("functionResponse"), result.callId(), result.name())
                     .putObject("response")
-                    .put("output", result.content());
+                    .put(result.isError() ? "error" : "output", result.content());
         }
 
         /** A deployment that gives no ids may not take them either. */
-        private static ObjectNode function(ObjectNode function, String id, String name) {
-            return (ToolCalls.isSynthetic(id) ? function : function.put("id", id)).put("name", name);
+        private ObjectNode function(ObjectNode function, String id, String name) {
+            return (ToolCalls.isSynthetic(id) || foreignIds.contains(id) ? function : function.put("id", id))
+                    .put("name", name);
         }
     }
 }

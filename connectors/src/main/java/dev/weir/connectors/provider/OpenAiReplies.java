@@ -54,10 +54,11 @@ final class OpenAiReplies implements ReplyReader {
         JsonNode content = message.path("content");
         String finish = choice.path("finish_reason").asText("").toLowerCase(Locale.ROOT);
         return Completion.of(
-                finish,
-                FINISH_REASONS,
-                content.isTextual() ? content.textValue() : chunks(content, "text"),
-                toolCalls(message));
+                        finish,
+                        FINISH_REASONS,
+                        content.isTextual() ? content.textValue() : chunks(content, "text"),
+                        toolCalls(message))
+                .reasonedBy(OpenAiReasoning.of(message));
     }
 
     /** Mistral sends content as typed chunks, with the model's thinking among them. */

@@ -51,7 +51,10 @@ final class OpenAiRequests implements RequestWriter {
         format.system(conversation)
                 .ifPresent(system -> messages.addObject().put("role", "system").put("content", system));
         for (ChatMessage message : conversation.messages()) {
-            new Turn(messages, !openAiItself).write(message);
+            new Turn(messages, !openAiItself, host(provider).endsWith(".googleapis.com")).write(message);
+        }
+        if (!openAiItself && OpenAiReasoning.isDemanded(host(provider), conversation, body)) {
+            OpenAiReasoning.fillGaps(messages);
         }
         for (ToolSpec tool : conversation.tools()) {
             write(
@@ -97,13 +100,16 @@ final class OpenAiRequests implements RequestWriter {
     private static final class Turn implements Part.Visitor<ObjectNode> {
         private final ArrayNode messages;
         private final boolean withSignatures;
+        private final boolean demandsSignatures;
+        private final ObjectNode reasoningFields = Json.MAPPER.createObjectNode();
         private final ArrayNode content = Json.MAPPER.createArrayNode();
         private final ArrayNode toolCalls = Json.MAPPER.createArrayNode();
         private boolean hasMedia;
 
-        Turn(ArrayNode messages, boolean withSignatures) {
+        Turn(ArrayNode messages, boolean withSignatures, boolean demandsSignatures) {
             this.messages = messages;
             this.withSignatures = withSignatures;
+            this.demandsSignatures = demandsSignatures;
         }
 
         void write(ChatMessage turn) {
@@ -113,6 +119,7 @@ final class OpenAiRequests implements RequestWriter {
             }
             ObjectNode message =
                     messages.addObject().put("role", turn.role() == ChatMessage.Role.USER ? "user" : "assistant");
+            message.setAll(reasoningFields);
             if (hasMedia) {
                 message.set("content", content);
             } else {
@@ -151,15 +158,21 @@ final class OpenAiRequests implements RequestWriter {
         public ObjectNode toolCall(Part.ToolCall call) {
             ObjectNode entry = toolCalls.addObject().put("id", call.id()).put("type", "function");
             entry.putObject("function").put("name", call.name()).put("arguments", call.arguments());
-            if (withSignatures && call.signature() != null) {
-                entry.putObject("extra_content").putObject("google").put("thought_signature", call.signature());
+            String signature = call.signature();
+            if (ToolCalls.isForeign(call)) {
+                signature = demandsSignatures && toolCalls.size() == 1 ? ToolCalls.UNSIGNED : null;
+            }
+            if (withSignatures && signature != null) {
+                entry.putObject("extra_content").putObject("google").put("thought_signature", signature);
             }
             return entry;
         }
 
         @Override
         public ObjectNode reasoning(Part.Reasoning reasoning) {
-            return messages.objectNode();
+            return reasoning.opaque().tree() instanceof ObjectNode fields
+                    ? reasoningFields.setAll(fields)
+                    : reasoningFields;
         }
 
         @Override

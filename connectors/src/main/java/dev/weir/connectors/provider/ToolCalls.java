@@ -17,6 +17,9 @@ import java.util.concurrent.ThreadLocalRandom;
 final class ToolCalls {
     private static final String SYNTHETIC = "call_weir_";
 
+    /** What Gemini takes in place of a signature, on the first call of a turn that it did not write. */
+    static final String UNSIGNED = "skip_thought_signature_validator";
+
     private ToolCalls() {}
 
     /** {@code arguments} may be an object or a string that holds one. A call with no id is given one. */
@@ -41,6 +44,10 @@ final class ToolCalls {
                             : new Part.ToolCall(newId(), call.name(), call.arguments(), call.signature()));
         }
         return List.copyOf(distinct);
+    }
+
+    static boolean isForeign(Part.ToolCall call) {
+        return Part.ToolCall.FOREIGN.equals(call.signature());
     }
 
     static boolean isSynthetic(String id) {
