@@ -12,12 +12,18 @@ import io.vertx.core.http.RequestOptions;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What all calls to one model share: the address, the headers, and the secrets among them. */
 record Endpoint(RequestOptions request, Secrets secrets) {
     static Endpoint of(Model model, RequestWriter dialect) {
+        return of(model, dialect, dialect::path);
+    }
+
+    /** {@code path} makes the path to post to, from that of the base URL and the model's id. */
+    static Endpoint of(Model model, RequestWriter dialect, BinaryOperator<String> path) {
         Provider provider = model.provider();
         URI base = provider.baseUrl();
         boolean secure = "https".equalsIgnoreCase(base.getScheme());
@@ -25,7 +31,7 @@ record Endpoint(RequestOptions request, Secrets secrets) {
                 .setMethod(HttpMethod.POST)
                 // Unlike URI, the URL that this parses takes underscores in a host, as container names have.
                 .setAbsoluteURI((secure ? "https://" : "http://") + base.getRawAuthority())
-                .setURI(dialect.path(base.getRawPath(), model.id()) + query(provider))
+                .setURI(path.apply(base.getRawPath(), model.id()) + query(provider))
                 .setHeaders(headers(provider, dialect))
                 .setFollowRedirects(false);
         return new Endpoint(request, Secrets.of(provider));

@@ -83,7 +83,9 @@ public final class Exchange<R> {
         Runnable resume = () -> context.runOnContext(turn -> begun.resume());
         begun.handler(chunk -> append(begun, chunk, resume));
         begun.endHandler(last -> end(() -> classify(begun)));
-        if (isOk(begun) && !reader.takesStart() && Numbers.count(begun.getHeader(HttpHeaders.CONTENT_LENGTH)) > maxBytes) {
+        if (isOk(begun)
+                && !reader.takesStart()
+                && Numbers.count(begun.getHeader(HttpHeaders.CONTENT_LENGTH)) > maxBytes) {
             tooLarge();
         }
     }

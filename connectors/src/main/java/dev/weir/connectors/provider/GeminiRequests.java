@@ -32,10 +32,16 @@ final class GeminiRequests implements RequestWriter {
 
     @Override
     public String path(String basePath, String modelId) {
+        return path(basePath, modelId, ":generateContent");
+    }
+
+    static String path(String basePath, String modelId, String method) {
         String version = VERSIONED.matcher(basePath).find() ? "" : "/v1beta";
-        String resource =
-                modelId.startsWith("models/") || modelId.startsWith("tunedModels/") ? modelId : "models/" + modelId;
-        return basePath + version + "/" + Endpoint.encode(resource).replace("%2F", "/") + ":generateContent";
+        return basePath + version + "/" + Endpoint.encode(resource(modelId)).replace("%2F", "/") + method;
+    }
+
+    static String resource(String modelId) {
+        return modelId.startsWith("models/") || modelId.startsWith("tunedModels/") ? modelId : "models/" + modelId;
     }
 
     @Override
@@ -119,7 +125,7 @@ final class GeminiRequests implements RequestWriter {
                         loneStop ? params.arrayNode().add(value) : value);
     }
 
-    private static String camelCase(String name) {
+    static String camelCase(String name) {
         var camel = new StringBuilder(name);
         for (int at = camel.indexOf("_"); at >= 0 && at < camel.length() - 1; at = camel.indexOf("_", at + 1)) {
             camel.deleteCharAt(at).setCharAt(at, Character.toUpperCase(camel.charAt(at)));

@@ -12,6 +12,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Calls models, with no thread per call, no retries and no queue. Thread-safe. */
 public final class ProviderClient {
@@ -19,9 +20,10 @@ public final class ProviderClient {
     private final Limits limits;
     private final Clock clock;
     private final AnswerFormats formats = new AnswerFormats();
-    /** Models come from the configuration, which bounds this map. */
+    /** Models come from the configuration, which bounds these maps. */
     private final Map<Model, Endpoint> endpoints = new ConcurrentHashMap<>();
 
+    private final Map<Model, Endpoint> embeddingEndpoints = new ConcurrentHashMap<>();
     private final Lanes plain;
     private final Lanes secure;
 
@@ -55,10 +57,40 @@ public final class ProviderClient {
             return new Exchange<>(vertx, classifier, limits.maxBytes(), timeoutMs, space)
                     .start(request.isSsl() ? secure : plain, request, body);
         } catch (RuntimeException e) {
-            String error = Secrets.of(model.provider()).cleanError("the request cannot be written: " + e.getMessage());
-            return Future.succeededFuture(new Reply(
-                    Outcome.BAD_REQUEST, null, "", List.of(), null, 0, null, error, Reply.Circumstance.NEVER_SENT));
+            return Future.succeededFuture(unwritten(model, e));
         }
+    }
+
+    /** Makes one call for a vector of each text. The future never fails: every fault is in the {@link Reply}. */
+    public Future<Embedded> embed(Model model, List<String> texts, long timeoutMs) {
+        try {
+            if (texts.isEmpty()) {
+                return Future.succeededFuture(new Embedded(neverSent(Outcome.SUCCESS, null), List.of()));
+            }
+            Dialect dialect = Dialect.of(model.provider().dialect());
+            EmbeddingDialect embeddings = EmbeddingDialect.of(model.provider().dialect());
+            Endpoint endpoint = embeddingEndpoints.computeIfAbsent(
+                    model, key -> Endpoint.of(key, dialect.requests(), embeddings::path));
+            byte[] body = Json.bytes(embeddings.body(model, texts));
+            var classifier = new Classifier(
+                    new EmbeddingReader.Envelope(dialect.replies()), endpoint.secrets(), false, limits, clock);
+            var reader = new EmbeddingReader(classifier, embeddings, texts.size());
+            RequestOptions request = endpoint.request();
+            return new Exchange<>(vertx, reader, reader.maxBytes(), timeoutMs, new ReplySpace(0).claim())
+                    .start(request.isSsl() ? secure : plain, request, body);
+        } catch (RuntimeException e) {
+            return Future.succeededFuture(new Embedded(unwritten(model, e), List.of()));
+        }
+    }
+
+    private static Reply unwritten(Model model, RuntimeException cause) {
+        return neverSent(
+                Outcome.BAD_REQUEST,
+                Secrets.of(model.provider()).cleanError("the request cannot be written: " + cause.getMessage()));
+    }
+
+    private static Reply neverSent(Outcome outcome, @Nullable String error) {
+        return new Reply(outcome, null, "", List.of(), null, 0, null, error, Reply.Circumstance.NEVER_SENT);
     }
 
     /** Closes every connection. Calls in flight, and later ones, end as provider errors. */
