@@ -1,6 +1,5 @@
 package dev.weir.client;
-import org.apache.kafka.common.utils.Utils;
-import org.apache.kafka.clients.producer.Producer;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Collection;
@@ -12,8 +11,11 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /** Asks a broker about partitions. */
 public final class Partitions {
@@ -40,8 +42,11 @@ public final class Partitions {
                                 Map.Entry::getKey, entry -> entry.getValue().offset())));
     }
 
-/** A session's requests keep their order only on one partition. Null leaves the choice to the record's key. */
-public static @Nullable Integer ofSession(Producer<?, ?> producer, String topic, @Nullable String session) {
- return session == null ? null : Utils.toPositive(Utils.murmur2(session.getBytes(UTF_8))) % producer.partitionsFor(topic).size();
-}
+    /** A session's requests keep their order only on one partition. Null leaves the choice to the record's key. */
+    public static @Nullable Integer ofSession(Producer<?, ?> producer, String topic, @Nullable String session) {
+        return session == null
+                ? null
+                : Utils.toPositive(Utils.murmur2(session.getBytes(UTF_8)))
+                        % producer.partitionsFor(topic).size();
+    }
 }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ForkJoinPool;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -55,7 +56,8 @@ public final class WeirClient implements AutoCloseable {
      * timeout on it, ends the wait and not the request.
      */
     public CompletableFuture<Result> submit(Request request) {
-        CompletableFuture<Result> result = send(request.tenant(), request.id(), request.session(), request.json(), Map.of(), true)
+        CompletableFuture<Result> result = send(
+                        request.tenant(), request.id(), request.session(), request.json(), Map.of(), true)
                 .result();
         CompletableFuture<Result> handed = result.whenCompleteAsync((value, fault) -> {}, callbacks);
         var unused = handed.whenComplete((value, fault) -> result.cancel(false));
@@ -64,20 +66,26 @@ public final class WeirClient implements AutoCloseable {
 
     /** Sends a request that is JSON already, and holds these ids. It blocks while the producer's buffer is full. */
     public Submission send(
-            @Nullable String tenantId, String requestId, @Nullable String sessionId, byte[] json, Map<String, String> headers, boolean awaited) {
+            @Nullable String tenantId,
+            String requestId,
+            @Nullable String sessionId,
+            byte[] json,
+            Map<String, String> headers,
+            boolean awaited) {
         String topic = cluster.name(Topic.REQUESTS);
-String receipt = UUID.randomUUID().toString();
+        String receipt = UUID.randomUUID().toString();
         String key = RequestKey.of(tenantId, requestId);
         CompletableFuture<Event> accepted = awaited ? replies().answerTo(key, receipt) : new CompletableFuture<>();
         CompletableFuture<Result> result = awaited ? replies().resultOf(key, receipt) : new CompletableFuture<>();
         CompletableFuture<Void> stored = store(() -> {
- var record = new ProducerRecord<>(topic, Partitions.ofSession(producer, topic, sessionId), requestId.getBytes(UTF_8), json);
- headers.forEach((name, value) -> record.headers().add(name, value.getBytes(UTF_8)));
- record.headers().add(Headers.RECEIPT, receipt.getBytes(UTF_8));
- return record;
-});
+            var record = new ProducerRecord<>(
+                    topic, Partitions.ofSession(producer, topic, sessionId), requestId.getBytes(UTF_8), json);
+            headers.forEach((name, value) -> record.headers().add(name, value.getBytes(UTF_8)));
+            record.headers().add(Headers.RECEIPT, receipt.getBytes(UTF_8));
+            return record;
+        });
 
-var unused = stored.exceptionally(fault -> {
+        var unused = stored.exceptionally(fault -> {
             accepted.completeExceptionally(fault);
             result.completeExceptionally(fault);
             return null;
@@ -86,9 +94,12 @@ var unused = stored.exceptionally(fault -> {
     }
 
     /** Writes any record, and completes when Kafka has it. */
-    public CompletableFuture<Void> store(ProducerRecord<byte[], byte[]> record) { return store(() -> record); }
+    public CompletableFuture<Void> store(ProducerRecord<byte[], byte[]> record) {
+        return store(() -> record);
+    }
 
-private CompletableFuture<Void> store(Supplier<ProducerRecord<byte[], byte[]>> record) { var stored = new CompletableFuture<Void>();
+    private CompletableFuture<Void> store(Supplier<ProducerRecord<byte[], byte[]>> record) {
+        var stored = new CompletableFuture<Void>();
         try {
             var unused = producer.send(record.get(), (place, fault) -> {
                 if (fault == null) {

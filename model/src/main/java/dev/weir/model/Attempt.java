@@ -13,5 +13,7 @@ public record Attempt(
         CORRECTION,
         REPAIR,
         FALLBACK,
-        CRITIC, TOOL }
+        CRITIC,
+        TOOL
+    }
 }

@@ -5,7 +5,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A record of the {@code dlq} topic: the fields of a failed result, the request as it came, and an agent's steps, from which a replay goes on. */
-public record DeadLetter(@JsonUnwrapped Result result, Original original, @Nullable JsonText transcript) {
+public record DeadLetter(
+        @JsonUnwrapped Result result,
+        Original original,
+        @Nullable JsonText transcript) {
     /**
      * A request's place and bytes.
      *

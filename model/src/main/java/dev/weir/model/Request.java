@@ -40,11 +40,15 @@ public final class Request {
     }
 
     /** For a task with memory, whose sessions' requests run in the order of their submission. */
-public Request session(String sessionId) { return with("session_id", sessionId); }
+    public Request session(String sessionId) {
+        return with("session_id", sessionId);
+    }
 
-public Request user(String userId) { return with("user_id", userId); }
+    public Request user(String userId) {
+        return with("user_id", userId);
+    }
 
-/** Returned untouched in the result. */
+    /** Returned untouched in the result. */
     public Request metadata(Object metadata) {
         return with("metadata", metadata);
     }
@@ -76,9 +80,11 @@ public Request user(String userId) { return with("user_id", userId); }
         return Objects.toString(fields.get("tenant_id"), null);
     }
 
-    public @Nullable String session() { return Objects.toString(fields.get("session_id"), null); }
+    public @Nullable String session() {
+        return Objects.toString(fields.get("session_id"), null);
+    }
 
-public byte[] json() {
+    public byte[] json() {
         return Json.bytes(fields);
     }
 

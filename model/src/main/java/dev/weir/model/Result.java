@@ -1,5 +1,7 @@
 package dev.weir.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.math.BigDecimal;
 import java.util.List;
@@ -47,9 +49,17 @@ public record Result(
         long tokensOut,
         @Nullable BigDecimal costUsd,
         long latencyMs,
-        List<Attempt> attempts, List<ToolAction> actions) {
-/** Whether a tool with side effects ran, or may have. */
-public boolean hadSideEffects() { return actions.stream().anyMatch(action -> action.sideEffects() && action.status() != ToolAction.Status.ERROR); }
+        List<Attempt> attempts,
+        List<ToolAction> actions) {
+    /** A result that was written before there were agents has no {@code actions}. */
+    public Result {
+        actions = requireNonNullElse(actions, List.of());
+    }
+
+    /** Whether a tool with side effects ran, or may have. */
+    public boolean hadSideEffects() {
+        return actions.stream().anyMatch(action -> action.sideEffects() && action.status() != ToolAction.Status.ERROR);
+    }
 
     public Result withRequestId(String other) {
         return new Result(
@@ -82,7 +92,9 @@ public boolean hadSideEffects() { return actions.stream().anyMatch(action -> act
                 tokensIn,
                 tokensOut,
                 costUsd,
-                latencyMs, attempts, actions);
+                latencyMs,
+                attempts,
+                actions);
     }
 
     public enum Status implements Labelled {

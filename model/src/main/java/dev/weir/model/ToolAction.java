@@ -1,4 +1,5 @@
 package dev.weir.model;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -6,7 +7,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tool the one that was called, which may be the fallback of the one that the model named
  */
-public record ToolAction(String tool, @Nullable JsonText arguments, Status status, boolean sideEffects, String idempotencyKey, @Nullable String approvedBy) {
+public record ToolAction(
+        String tool,
+        @Nullable JsonText arguments,
+        Status status,
+        boolean sideEffects,
+        String idempotencyKey,
+        @Nullable String approvedBy) {
     public enum Status implements Labelled {
         OK,
         ERROR,

@@ -1,7 +1,7 @@
 package dev.weir.model;
-import java.time.Instant;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +13,16 @@ import org.jspecify.annotations.Nullable;
  * @param proposedCall the call that needs approval, or whose outcome is unknown
  */
 public record TriageCase(
-        @JsonUnwrapped Result result, @Nullable JsonText input, List<Answer> answers, @Nullable ProposedCall proposedCall) {
-/** {@code arguments} is null if they do not fit, and {@code expiresAt} if the case waits for good. */
-public record ProposedCall(String tool, @Nullable JsonText arguments, String idempotencyKey, @Nullable Instant expiresAt) {}
+        @JsonUnwrapped Result result,
+        @Nullable JsonText input,
+        List<Answer> answers,
+        @Nullable ProposedCall proposedCall) {
+    /** {@code arguments} is null if they do not fit, and {@code expiresAt} if the case waits for good. */
+    public record ProposedCall(
+            String tool,
+            @Nullable JsonText arguments,
+            String idempotencyKey,
+            @Nullable Instant expiresAt) {}
+
     public record Answer(String model, String output, Outcome outcome, List<String> errors) {}
 }

@@ -65,7 +65,11 @@ final class RecordSchemas {
                                 Schema.createUnion(Schema.create(Schema.Type.NULL), avro(property.type(), named)),
                                 null,
                                 JsonProperties.NULL_VALUE)
-                        : new Schema.Field(property.name(), avro(property.type(), named)))
+                        : new Schema.Field(
+                                property.name(),
+                                avro(property.type(), named),
+                                null,
+                                property.type() instanceof ParameterizedType ? List.of() : null))
                 .toList();
         named.put(type, Schema.createRecord(type.getSimpleName(), null, "dev.weir", false, fields));
         return named.get(type);

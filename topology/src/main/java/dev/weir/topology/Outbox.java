@@ -56,9 +56,13 @@ record Outbox(ProcessorContext<Target, byte[]> context, Layout layout, RecordWri
         forward(topic(outlet), new Target(key, null), null, new RecordHeaders());
     }
 
-    @Override public int partitions() { return layout.partitions(); }
+    @Override
+    public int partitions() {
+        return layout.partitions();
+    }
 
-@Override public int partitionOf(String key) {
+    @Override
+    public int partitionOf(String key) {
         return layout.partitionOf(key);
     }
 

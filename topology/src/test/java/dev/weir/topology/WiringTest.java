@@ -80,13 +80,16 @@ class WiringTest {
         List<TestRecord<byte[], byte[]>> attempts = read(Topic.ATTEMPTS);
         assertThat(attempts).hasSize(1);
         Job job = Codec.decode(attempts.get(0).value(), Job.class);
-        Draft draft = text == null ? null : new Draft("m", "m", text, null, null, outcome, List.of(), false, false);
+        Draft draft = text == null
+                ? null
+                : new Draft("m", "m", text, null, null, outcome, List.of(), false, false, Draft.Kind.ANSWER, null);
         var reply = new RunMessage.Classified(
                 job.watched().orElseThrow(),
                 outcome,
                 200,
                 List.of(),
                 draft,
+                null,
                 null,
                 NOW.toEpochMilli(),
                 1,

@@ -40,7 +40,9 @@ public final class Journal implements AutoCloseable {
      */
     record Page(
             int attempt,
-            Result.@Nullable Status status, boolean acted, @Nullable String requestId,
+            Result.@Nullable Status status,
+            boolean acted,
+            @Nullable String requestId,
             String account,
             long cost,
             Map<String, Long> earlier) {
@@ -48,7 +50,8 @@ public final class Journal implements AutoCloseable {
         static final Page BLANK = new Page(0, null, false, null, "", 0, Map.of());
 
         /** A row whose agent had side effects would have them again. A replay of its dead letter does not. */
-boolean isSettled() { return acted || status == Result.Status.SUCCESS || status == Result.Status.TRIAGE;
+        boolean isSettled() {
+            return acted || status == Result.Status.SUCCESS || status == Result.Status.TRIAGE;
         }
 
         Map<String, Long> spent() {
@@ -67,7 +70,8 @@ boolean isSettled() { return acted || status == Result.Status.SUCCESS || status 
 
         Page with(Result result) {
             long amount = result.costUsd() == null ? 0 : Money.fromUsd(result.costUsd());
-            return new Page(attempt, result.status(), result.hadSideEffects(), result.requestId(), account, amount, earlier);
+            return new Page(
+                    attempt, result.status(), result.hadSideEffects(), result.requestId(), account, amount, earlier);
         }
     }
 

@@ -40,7 +40,9 @@ public final class Plan implements AutoCloseable {
      */
     record Entry(
             String requestId,
-            @Nullable String tenantId, @Nullable String session, @Nullable String task,
+            @Nullable String tenantId,
+            @Nullable String session,
+            @Nullable String task,
             @Nullable String identity,
             boolean repeat,
             @Nullable Shape shape,
@@ -115,7 +117,10 @@ public final class Plan implements AutoCloseable {
         }
         return new Entry(
                 terms.requestId(),
-                terms.tenantId(), config.orderedSession(terms), terms.taskType(), identity,
+                terms.tenantId(),
+                config.orderedSession(terms),
+                terms.taskType(),
+                identity,
                 first != null,
                 new Shape(terms.route(), terms.modelProfile(), terms.promptTokens()),
                 null);

@@ -8,6 +8,7 @@ import dev.weir.app.ops.Commands;
 import dev.weir.app.runtime.Connection;
 import dev.weir.client.Cluster;
 import dev.weir.client.Layout;
+import dev.weir.client.Partitions;
 import dev.weir.client.Topic;
 import dev.weir.model.FailureReason;
 import dev.weir.model.Headers;
@@ -71,7 +72,8 @@ final class Submitter implements AutoCloseable {
         byte[] key = journal.submit(entry, requireNonNull(config.tasks().get(entry.task())), config.runAccount())
                 .getBytes(UTF_8);
         String topic = cluster.name(Topic.REQUESTS);
-var record = new ProducerRecord<>(topic, Partitions.ofSession(producer, topic, entry.session()), key, plan.request(index));
+        var record = new ProducerRecord<>(
+                topic, Partitions.ofSession(producer, topic, entry.session()), key, plan.request(index));
         Header defaultId = Intake.defaultId(entry.requestId());
         record.headers().add(Headers.IDENTITY, key).add(defaultId.name(), defaultId.value());
         send(record);
@@ -87,7 +89,9 @@ var record = new ProducerRecord<>(topic, Partitions.ofSession(producer, topic, e
     /** Throws a result away if it only says that an earlier run stopped, or that the row's deadline passed since. */
     boolean discards(String identity, Result result) {
         Journal.Pending pending = carriedOver.remove(identity);
-        if (pending == null || result.hadSideEffects() || (result.failureReason() != FailureReason.DEADLINE_EXCEEDED
+        if (pending == null
+                || result.hadSideEffects()
+                || (result.failureReason() != FailureReason.DEADLINE_EXCEEDED
                         && result.failureReason() != FailureReason.CANCELLED)) {
             return false;
         }

@@ -48,8 +48,8 @@ final class CircuitsCommand extends PipelineAction {
     public Integer call() throws ConfigException, IOException {
         Config config = loadConfig();
         if (model == null ? verb != Verb.LIST : config.callee(model) == null) {
-            throw new CannotRun("Name a model or a tool of " + configFile + ": "
-                    + String.join(", ", config.callees()) + ".");
+            throw new CannotRun(
+                    "Name a model or a tool of " + configFile + ": " + String.join(", ", config.callees()) + ".");
         }
         try (Visit visit = visit(config);
                 var listing = new Listing<CircuitStatus>(

@@ -90,7 +90,7 @@ final class Timeline {
                     case FELL_BACK -> "falls back to " + step.model();
                     case CACHE_ASKED -> "asks the cache for a " + step.detail() + " answer";
                     case MEMORY_USED -> "uses memory through " + step.model() + ": " + step.detail();
-case CASE_OPENED -> "goes to triage: " + step.detail();
+                    case CASE_OPENED -> "goes to triage: " + step.detail();
                     case DUPLICATE ->
                         Event.REPEAT.equals(step.detail())
                                 ? "is submitted again, at no cost"
@@ -114,24 +114,31 @@ case CASE_OPENED -> "goes to triage: " + step.detail();
                         ? "unknown"
                         : "$" + result.costUsd().stripTrailingZeros().toPlainString());
         actions(result);
-Stream.of(result.toolCalls(), result.parsedOutput(), result.rawOutput())
+        Stream.of(result.toolCalls(), result.parsedOutput(), result.rawOutput())
                 .filter(Objects::nonNull)
                 .findFirst()
                 .ifPresent(output -> line("Output: %s", output));
         return true;
     }
 
-    private void actions(Result result) { result.actions().forEach(action -> line("Action (%s): %s %s", action.status(), action.tool(), action.arguments())); }
+    private void actions(Result result) {
+        result.actions()
+                .forEach(action -> line("Action (%s): %s %s", action.status(), action.tool(), action.arguments()));
+    }
 
-private void forReview(TriageCase open) {
+    private void forReview(TriageCase open) {
         line("Case %s", open.result().caseId());
         line("Input: %s", open.input());
-actions(open.result());
-TriageCase.ProposedCall call = open.proposedCall();
-if (call != null) {
- line("%s: %s %s", call.expiresAt() == null ? "Outcome unknown" : "To approve by " + call.expiresAt(), call.tool(), call.arguments());
- line("Idempotency key: %s", call.idempotencyKey());
-}
+        actions(open.result());
+        TriageCase.ProposedCall call = open.proposedCall();
+        if (call != null) {
+            line(
+                    "%s: %s %s",
+                    call.expiresAt() == null ? "Outcome unknown" : "To approve by " + call.expiresAt(),
+                    call.tool(),
+                    call.arguments());
+            line("Idempotency key: %s", call.idempotencyKey());
+        }
         open.answers()
                 .forEach(answer -> line("Answer of %s (%s): %s", answer.model(), answer.outcome(), answer.output()));
     }

@@ -3,6 +3,7 @@ package dev.weir.app.cli;
 import dev.weir.app.ops.Words;
 import dev.weir.ledger.Cases;
 import dev.weir.model.Result;
+import dev.weir.model.TriageCase;
 import dev.weir.policy.config.load.ConfigException;
 import java.io.IOException;
 import java.util.Arrays;
@@ -62,10 +63,12 @@ final class TriageListCommand extends PipelineAction {
     private static List<?> cells(Cases.Case open) {
         Result result = open.record().result();
         TriageCase.ProposedCall call = open.record().proposedCall();
-String error = call != null ? call.tool() + " " + call.arguments() : result.attempts().stream()
-                .flatMap(attempt -> attempt.errors().stream())
-                .reduce((earlier, later) -> later)
-                .orElse(null);
+        String error = call != null
+                ? call.tool() + " " + call.arguments()
+                : result.attempts().stream()
+                        .flatMap(attempt -> attempt.errors().stream())
+                        .reduce((earlier, later) -> later)
+                        .orElse(null);
         return Arrays.asList(
                 open.caseId(),
                 result.requestId(),

@@ -13,8 +13,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A command's stay at a pipeline, beside its instances or after them. */
 final class Visit implements AutoCloseable {
@@ -22,9 +24,10 @@ final class Visit implements AutoCloseable {
     private final Connection connection;
     private final Operations operations;
     private final @Nullable Instance own;
-private final boolean isRunning;
+    private final boolean isRunning;
 
-    private Visit(Closer closer, Config config, Connection connection, Reading reading, @Nullable Instance own) { this.own = own;
+    private Visit(Closer closer, Config config, Connection connection, Reading reading, @Nullable Instance own) {
+        this.own = own;
         this.closer = closer;
         this.connection = connection;
         this.operations = closer.add(new Operations(config, connection, reading));
@@ -54,7 +57,7 @@ private final boolean isRunning;
             Instance instance = closer.add(new Instance(config, data, 0, notices, stop));
             CompletableFuture<CannotRun> failure = instance.failure();
             instance.callOnlyFor(Set.of());
-CompletableFuture.anyOf(instance.start(), failure, stop).join();
+            CompletableFuture.anyOf(instance.start(), failure, stop).join();
             if (failure.isDone() || stop.isDone()) {
                 throw failure.getNow(new CannotRun("Stopped."));
             }
@@ -62,17 +65,20 @@ CompletableFuture.anyOf(instance.start(), failure, stop).join();
                     closer,
                     config,
                     instance.connection(),
-                    Reading.patient(instance.connection(), dataDir, notices), instance);
+                    Reading.patient(instance.connection(), dataDir, notices),
+                    instance);
         });
     }
 
     /** Returns false if the instances are other processes', and so work every request. */
-boolean workOnly(String runKey) {
- if (own != null) { own.callOnlyFor(Set.of(runKey)); }
- return own != null;
-}
+    boolean workOnly(String runKey) {
+        if (own != null) {
+            own.callOnlyFor(Set.of(runKey));
+        }
+        return own != null;
+    }
 
-Connection connection() {
+    Connection connection() {
         return connection;
     }
 

@@ -33,7 +33,8 @@ import picocli.CommandLine.ScopeType;
             ShowCommand.class,
             DlqCommand.class,
             TriageCommand.class,
-            CircuitsCommand.class, ForgetCommand.class,
+            CircuitsCommand.class,
+            ForgetCommand.class,
             TopicsCommand.class,
             SimulateCommand.class
         },

@@ -1,8 +1,16 @@
 package dev.weir.app.http;
 
+import dev.weir.app.ops.Forgetting;
+import dev.weir.app.ops.Operations;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
 /** Forgets a session or a user. */
 record MemoryApi(Operations operations) {
-    private record Subject(@Nullable String tenantId, @Nullable String sessionId, @Nullable String userId) {}
+    private record Subject(
+            @Nullable String tenantId,
+            @Nullable String sessionId,
+            @Nullable String userId) {}
 
     void addTo(Routes routes) {
         routes.post("/v1/forget", this::forget);

@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /** Adds endpoints. Each call is let in first, then read within the limits, then handled off the event loop. */
 final class Routes {
@@ -35,9 +36,9 @@ final class Routes {
     private static final int SMALL_BYTES = 16 << 10;
 
     private static final int UNCHECKED_BYTES = 512 << 10;
-private static final Token NOBODY = new Token("", "nobody", Role.REVIEW, null);
+    private static final Token NOBODY = new Token("", "nobody", Role.REVIEW, null);
 
-private final Router router;
+    private final Router router;
     private final Access access;
     private final int maxBytes;
     private final Semaphore heap;
@@ -72,20 +73,22 @@ private final Router router;
     }
 
     void get(String path, Endpoint endpoint, Role... allowed) {
-        router.get(path).handler(context -> serve(context, endpoint, request -> access.caller(request, Set.of(allowed))));
+        router.get(path)
+                .handler(context -> serve(context, endpoint, request -> access.caller(request, Set.of(allowed))));
     }
 
     void post(String path, Endpoint endpoint, Role... allowed) {
-        router.post(path).handler(context -> serve(context, endpoint, request -> access.caller(request, Set.of(allowed))));
+        router.post(path)
+                .handler(context -> serve(context, endpoint, request -> access.caller(request, Set.of(allowed))));
     }
 
     /** For an endpoint that checks a signature of its own. Until it has, a caller gets little of the heap, and none of other callers' share. */
-void postFromAnyone(String path, Endpoint endpoint) {
- var small = new Routes(router, access, UNCHECKED_BYTES, new Semaphore(32 * UNCHECKED_BYTES), threads);
- router.post(path).handler(context -> small.serve(context, endpoint, request -> NOBODY));
-}
+    void postFromAnyone(String path, Endpoint endpoint) {
+        var small = new Routes(router, access, UNCHECKED_BYTES, new Semaphore(32 * UNCHECKED_BYTES), threads);
+        router.post(path).handler(context -> small.serve(context, endpoint, request -> NOBODY));
+    }
 
-private void serve(RoutingContext context, Endpoint endpoint, Function<HttpServerRequest, Token> admission) {
+    private void serve(RoutingContext context, Endpoint endpoint, Function<HttpServerRequest, Token> admission) {
         HttpServerRequest request = context.request();
         MultiMap parameters =
                 MultiMap.caseInsensitiveMultiMap().addAll(context.pathParams()).addAll(context.queryParams());

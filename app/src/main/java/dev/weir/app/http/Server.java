@@ -9,8 +9,10 @@ import dev.weir.policy.config.HttpSettings;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.ext.web.Router;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -54,8 +56,9 @@ public final class Server {
         new TriageApi(operations).addTo(waiting);
         new DlqApi(operations).addTo(waiting);
         new CircuitsApi(operations).addTo(waiting);
-new MemoryApi(operations).addTo(waiting);
-Optional.ofNullable(config.notices().slackSigningSecret()).ifPresent(secret -> new SlackApi(secret, operations, Clock.systemUTC()).addTo(waiting));
+        new MemoryApi(operations).addTo(waiting);
+        Optional.ofNullable(config.notices().slackSigningSecret())
+                .ifPresent(secret -> new SlackApi(secret, operations, Clock.systemUTC()).addTo(waiting));
 
         Map.of(
                         400, ApiError.invalid("The path or the query is malformed."),

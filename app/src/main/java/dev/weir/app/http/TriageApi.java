@@ -22,7 +22,9 @@ record TriageApi(Operations operations) {
     private record Page(List<JsonText> data, @Nullable String next) {}
 
     private record Approval(
-            @Nullable JsonText output, @Nullable JsonText arguments, @Nullable String by) {}
+            @Nullable JsonText output,
+            @Nullable JsonText arguments,
+            @Nullable String by) {}
 
     private record Rejection(
             @Nullable String reason, @Nullable String by) {}
@@ -39,21 +41,32 @@ record TriageApi(Operations operations) {
                     JsonText output = approval.output();
                     // A string is the answer as a model would write it, which for a task of plain text is no JSON.
                     String text = output == null ? null : output.unquoted();
-                    return decide(exchange, new Decision(RunMessage.Action.APPROVE, exchange.by(approval.by()), text, approval.arguments() == null ? null : approval.arguments().unquoted()));
+                    return decide(
+                            exchange,
+                            new Decision(
+                                    RunMessage.Action.APPROVE,
+                                    exchange.by(approval.by()),
+                                    text,
+                                    approval.arguments() == null
+                                            ? null
+                                            : approval.arguments().unquoted()));
                 },
                 Role.REVIEW);
         routes.post(
                 "/v1/triage/:case/reject",
                 exchange -> {
                     Rejection rejection = exchange.read(Rejection.class);
-                    return decide(exchange, new Decision(RunMessage.Action.REJECT, exchange.by(rejection.by()), rejection.reason()));
+                    return decide(
+                            exchange,
+                            new Decision(RunMessage.Action.REJECT, exchange.by(rejection.by()), rejection.reason()));
                 },
                 Role.REVIEW);
         routes.post(
                 "/v1/triage/:case/retry",
                 exchange -> {
                     Retry retry = exchange.read(Retry.class);
-                    return decide(exchange, new Decision(RunMessage.Action.RETRY, exchange.by(retry.by()), retry.note()));
+                    return decide(
+                            exchange, new Decision(RunMessage.Action.RETRY, exchange.by(retry.by()), retry.note()));
                 },
                 Role.REVIEW);
     }
@@ -82,10 +95,9 @@ record TriageApi(Operations operations) {
         return Answer.ok(found.body());
     }
 
-    private CompletableFuture<Answer> decide(
-            Exchange exchange, Decision decision) {
+    private CompletableFuture<Answer> decide(Exchange exchange, Decision decision) {
 
-return operations
+        return operations
                 .decide(
                         operations.caseOf(
                                 exchange.path("case"), exchange.caller().tenant()),

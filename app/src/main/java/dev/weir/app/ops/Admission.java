@@ -22,14 +22,18 @@ public final class Admission {
     private static final TypeReference<LinkedHashMap<String, @Nullable JsonText>> FIELDS = new TypeReference<>() {};
 
     private final Config config;
-private final Intake intake;
+    private final Intake intake;
 
     /** A request that has an id of its own, and that intake will take unless its slow checks fail. It has a session only if its order matters. */
-    public record Admitted(@Nullable String tenantId, String requestId, @Nullable String sessionId, byte[] json) {}
+    public record Admitted(
+            @Nullable String tenantId,
+            String requestId,
+            @Nullable String sessionId,
+            byte[] json) {}
 
     Admission(Config config) {
         this.config = config;
-this.intake = new Intake(config);
+        this.intake = new Intake(config);
     }
 
     /** With a {@code tenant}, the request becomes that tenant's, and is refused if it names another. */
@@ -53,7 +57,11 @@ this.intake = new Intake(config);
         }
         String owner = tenant != null ? tenant : terms.tenantId();
         boolean asItIs = !terms.requestId().equals(spareId) && Objects.equals(owner, terms.tenantId());
-        return new Admitted(owner, terms.requestId(), config.orderedSession(terms), asItIs ? request : naming(request, terms.requestId(), owner));
+        return new Admitted(
+                owner,
+                terms.requestId(),
+                config.orderedSession(terms),
+                asItIs ? request : naming(request, terms.requestId(), owner));
     }
 
     private static byte[] naming(byte[] request, String requestId, @Nullable String tenant) {

@@ -69,7 +69,8 @@ public final class Operations implements AutoCloseable {
     }
 
     public Submission submit(Admission.Admitted request, Map<String, String> headers, boolean awaited) {
-        return client().send(request.tenantId(), request.requestId(), request.sessionId(), request.json(), headers, awaited);
+        return client().send(
+                        request.tenantId(), request.requestId(), request.sessionId(), request.json(), headers, awaited);
     }
 
     /** The executions of every tenant's request of that id, oldest first; else the execution or the case of that id. */
@@ -156,9 +157,10 @@ public final class Operations implements AutoCloseable {
     /** Gives the execution as the decision left it; empty if the decision is stored and its effect has not been seen in time. */
     public Optional<Execution> decide(Cases.Case subject, Decision decision, Duration patience) {
         String edited = decision.text() != null ? decision.text() : decision.arguments();
-if (edited != null && edited.getBytes(UTF_8).length > config.limits().maxBytes()) { throw new Refused(Refused.Kind.TOO_LARGE, "The edit is past the limit of "
-
-+ config.limits().maxBytes() + " bytes.");
+        if (edited != null && edited.getBytes(UTF_8).length > config.limits().maxBytes()) {
+            throw new Refused(
+                    Refused.Kind.TOO_LARGE,
+                    "The edit is past the limit of " + config.limits().maxBytes() + " bytes.");
         }
         if (!subject.isOpen()) {
             throw new Refused(Refused.Kind.CONFLICT, "The case has been decided already." + decisionOn(subject));
@@ -223,20 +225,21 @@ if (edited != null && edited.getBytes(UTF_8).length > config.limits().maxBytes()
         if (config.callee(model) == null) {
             throw new Refused(
                     Refused.Kind.NOT_FOUND,
-                    "There is no such model or tool. There are: "
-                            + String.join(", ", config.callees()) + ".");
+                    "There is no such model or tool. There are: " + String.join(", ", config.callees()) + ".");
         }
         String id = UUID.randomUUID().toString();
         return command(model, new GateMessage.Switch(id, open), id, patience);
     }
 
     /** The vectors go last, so that their tombstone covers whatever the pipeline had under way. */
-public Forgetting.Done forget(Forgetting subject, Duration patience) {
- String id = UUID.randomUUID().toString();
- return new Forgetting.Done(command(subject.key(), subject.command(id), id, patience), subject.deleteVectors(config));
-}
+    public Forgetting.Done forget(Forgetting subject, Duration patience) {
+        String id = UUID.randomUUID().toString();
+        return new Forgetting.Done(
+                command(subject.key(), subject.command(id), id, patience), subject.deleteVectors(config));
+    }
 
-@Override public synchronized void close() {
+    @Override
+    public synchronized void close() {
         try (reading) {
             if (client != null) {
                 client.close();
@@ -248,7 +251,8 @@ public Forgetting.Done forget(Forgetting subject, Duration patience) {
         String id = UUID.randomUUID().toString();
         return command(
                 key,
-                new RunMessage.Command(id, decision.action(), decision.by(), caseId, decision.text(), decision.arguments()),
+                new RunMessage.Command(
+                        id, decision.action(), decision.by(), caseId, decision.text(), decision.arguments()),
                 id,
                 patience);
     }

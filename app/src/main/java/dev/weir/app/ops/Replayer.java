@@ -85,13 +85,13 @@ public final class Replayer {
             return Optional.empty();
         }
         DeadLetter letter = connection.records().read(record.get().value(), DeadLetter.class);
-if (letter.transcript() == null && letter.result().hadSideEffects()) {
- listener.skipped(entry, "its steps did not fit the topic, so a replay would repeat their side effects");
- return Optional.empty();
-}
-DeadLetter.Original original = letter.original();
+        if (letter.transcript() == null && letter.result().hadSideEffects()) {
+            listener.skipped(entry, "its steps did not fit the topic, so a replay would repeat their side effects");
+            return Optional.empty();
+        }
+        DeadLetter.Original original = letter.original();
 
-byte[] value = original.valueBase64();
+        byte[] value = original.valueBase64();
         if (value == null) {
             var first = origins.at(original.topic(), original.partition(), original.offset())
                     .filter(found -> found.timestamp() == original.timestamp());

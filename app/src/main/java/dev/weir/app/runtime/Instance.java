@@ -6,15 +6,20 @@ import dev.weir.client.RecordWriter;
 import dev.weir.client.Topic;
 import dev.weir.connectors.executor.JobExecutor;
 import dev.weir.connectors.executor.Jobs;
+import dev.weir.connectors.tool.ToolClient;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Source;
+import dev.weir.policy.config.Tool;
 import dev.weir.topology.Flow;
 import dev.weir.topology.Sources;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
+import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -57,11 +62,12 @@ public final class Instance implements AutoCloseable {
             this.vertx = newVertx();
             closer.add(() -> vertx.close().await());
             ToolClient tools = closer.add(new ToolClient(config, vertx, Clock.systemUTC()));
-Config described = config.withTools(describe(tools));
-this.jobs = closer.add(new Jobs(described, connection.registry(), tools, vertx, Clock.systemUTC()));
+            Config described = config.withTools(describe(tools));
+            this.jobs = closer.add(new Jobs(described, connection.registry(), tools, vertx, Clock.systemUTC()));
             closer.add(new Trimmer(cluster, connection.admin(), applicationId));
             // The executor closes first, so that the flow is there for the outcomes of the last calls.
-            this.flow = closer.add(new Flow(described,
+            this.flow = closer.add(new Flow(
+                    described,
                     cluster,
                     connection.layout(),
                     writer,
@@ -92,9 +98,11 @@ this.jobs = closer.add(new Jobs(described, connection.registry(), tools, vertx, 
     }
 
     /** Keeps it from calling a model or a tool for any request but those of these keys. */
-public void callOnlyFor(Set<String> runs) { jobs.callOnlyFor(runs); }
+    public void callOnlyFor(Set<String> runs) {
+        jobs.callOnlyFor(runs);
+    }
 
-/** The future completes when every source is being read. */
+    /** The future completes when every source is being read. */
     public CompletableFuture<Void> readSources() {
         for (Source source : config.sources().values()) {
             try {
@@ -160,10 +168,14 @@ public void callOnlyFor(Set<String> runs) { jobs.callOnlyFor(runs); }
     }
 
     private Map<String, Tool> describe(ToolClient tools) {
- try { return tools.described(dataDir.resolve("mcp-tools.json"), notices); } catch (IOException e) { throw new CannotRun(String.valueOf(e.getMessage()), e); }
-}
+        try {
+            return tools.described(dataDir.resolve("mcp-tools.json"), notices);
+        } catch (IOException e) {
+            throw new CannotRun(String.valueOf(e.getMessage()), e);
+        }
+    }
 
-private void watch(CompletableFuture<Throwable> part) {
+    private void watch(CompletableFuture<Throwable> part) {
         var unused = part.thenAccept(failure::complete);
     }
 }

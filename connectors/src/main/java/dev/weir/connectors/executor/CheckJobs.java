@@ -66,8 +66,7 @@ final class CheckJobs {
             Task task = config.tasks().get(check.task());
             return task == null
                     ? check.draft().rejected(Outcome.INVALID_OUTPUT, List.of("The task no longer exists."))
-                    : new Judge(config, task, Content.of(check.request()))
-                            .approved(check.draft());
+                    : new Judge(config, task, Content.of(check.request())).approved(check.draft());
         } catch (RuntimeException | StackOverflowError e) {
             LOG.error("A check failed", e);
             return check.draft().rejected(Outcome.INVALID_OUTPUT, List.of("The checks could not be run."));

@@ -1,5 +1,18 @@
 package dev.weir.connectors.executor;
 
+import dev.weir.model.Outcome;
+import dev.weir.policy.machine.Message;
+import dev.weir.policy.protocol.Job;
+import dev.weir.policy.request.InvalidRequest;
+import io.vertx.core.Vertx;
+import java.time.Clock;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Starts each job that holds a permit at its time. */
 final class Dispatcher {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);

@@ -188,7 +188,9 @@ public final class JobExecutor implements AutoCloseable {
         int bytes = assignment.bytes();
         Shift.Tab tab = lease.tab();
         capacity.take(bytes);
-        jobs.run(run, assignment.job(),
+        jobs.run(
+                run,
+                assignment.job(),
                 tab::isFresh,
                 answer -> reporter.deliver(partition, run, answer, () -> {
                     tab.answered();

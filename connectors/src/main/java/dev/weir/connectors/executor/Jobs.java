@@ -1,14 +1,19 @@
 package dev.weir.connectors.executor;
 
 import dev.weir.client.SchemaRegistry;
+import dev.weir.connectors.provider.ProviderClient;
+import dev.weir.connectors.tool.ToolClient;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.machine.Message;
 import dev.weir.policy.protocol.Job;
 import io.vertx.core.Vertx;
 import java.time.Clock;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+
 /** Hands each kind of job to its handler. Network waits take no thread, and checks run off the event loop. */
 public final class Jobs implements AutoCloseable {
     private final Workers workers = new Workers();

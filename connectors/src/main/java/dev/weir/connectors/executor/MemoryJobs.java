@@ -1,6 +1,39 @@
 package dev.weir.connectors.executor;
+
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Comparators;
+import dev.weir.connectors.Daemons;
+import dev.weir.connectors.provider.Embedded;
+import dev.weir.connectors.provider.ProviderClient;
+import dev.weir.connectors.vector.VectorStores;
+import dev.weir.connectors.vector.Vectors;
+import dev.weir.model.Json;
+import dev.weir.model.JsonText;
+import dev.weir.model.Outcome;
+import dev.weir.policy.check.Judge;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Memory;
+import dev.weir.policy.config.Model;
+import dev.weir.policy.config.Task;
+import dev.weir.policy.conversation.Reply;
+import dev.weir.policy.memory.Chores;
+import dev.weir.policy.memory.Keepsake;
+import dev.weir.policy.protocol.Draft;
+import dev.weir.policy.protocol.Job;
+import dev.weir.policy.request.Content;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Embeds, and then reads or writes the vector database. Its threads are its own, so a database that hangs holds up no other job. */
 final class MemoryJobs implements AutoCloseable {
@@ -9,6 +42,7 @@ final class MemoryJobs implements AutoCloseable {
     private static final Duration LONGEST_RECALL = Duration.ofSeconds(10);
     /** For so long after a fault of the database, jobs fail at once and pay for no embedding. */
     private static final long REST_MS = 3_000;
+
     private static final String NO_DATABASE = "The vector database does not answer.";
 
     private final Config config;
@@ -44,24 +78,46 @@ final class MemoryJobs implements AutoCloseable {
         embed(job, List.of(content.saidInShort()), LONGEST_RECALL, attempt, readers, (database, embedded) -> {
             float[] question = embedded.vectors().get(0);
             Memory.Facts wanted = task.facts();
-            List<String> facts = wanted == null || asker.userId() == null ? List.of() : database.recall(owner, question, wanted.minSimilarity(), wanted.max());
+            List<String> facts = wanted == null || asker.userId() == null
+                    ? List.of()
+                    : database.recall(owner, question, wanted.minSimilarity(), wanted.max());
             Optional<Vectors.Answer> similar = job.scope() == null || task.minSimilarity() == null
                     ? Optional.empty()
-                    : database.similar(owner, job.scope(), question, task.minSimilarity(), clock.instant().minus(requireNonNull(task.cacheTtl())));
-            workers.check(task.name(), () -> new Judge.Finding(Outcome.SUCCESS, List.of(), similar.flatMap(answer -> checked(task, content, answer)).orElse(null)),
+                    : database.similar(
+                            owner,
+                            job.scope(),
+                            question,
+                            task.minSimilarity(),
+                            clock.instant().minus(requireNonNull(task.cacheTtl())));
+            workers.check(
+                    task.name(),
+                    () -> new Judge.Finding(
+                            Outcome.SUCCESS,
+                            List.of(),
+                            similar.flatMap(answer -> checked(task, content, answer))
+                                    .orElse(null)),
                     finding -> attempt.answer(embedded.reply(), finding, JsonText.of(Json.MAPPER.valueToTree(facts))));
         });
     }
 
     void memorise(Job.Memorise job, Try attempt) {
         Chores.Cause cause = job.source();
-        var source = new Vectors.Source(new Vectors.Owner(cause.tenantId(), cause.userId()), cause.sessionId(), Instant.ofEpochMilli(cause.at()));
+        var source = new Vectors.Source(
+                new Vectors.Owner(cause.tenantId(), cause.userId()),
+                cause.sessionId(),
+                Instant.ofEpochMilli(cause.at()));
         embed(job, job.texts(), ChronoUnit.DAYS.getDuration(), attempt, writers, (database, embedded) -> {
             Keepsake kept = job.answer();
             if (kept == null) {
                 database.remember(source, job.facts(), embedded.vectors());
             } else {
-                database.keep(source, kept.scope(), kept.question(), embedded.vectors().get(0), new Vectors.Answer(kept.stage(), kept.model(), kept.text()), Instant.ofEpochMilli(kept.expiresAt()));
+                database.keep(
+                        source,
+                        kept.scope(),
+                        kept.question(),
+                        embedded.vectors().get(0),
+                        new Vectors.Answer(kept.stage(), kept.model(), kept.text()),
+                        Instant.ofEpochMilli(kept.expiresAt()));
             }
             attempt.answer(embedded.reply(), null);
         });
@@ -76,9 +132,12 @@ final class MemoryJobs implements AutoCloseable {
         }
     }
 
-    private void embed(Job.Permitted job, List<String> texts, Duration longest, Try attempt, Executor threads, Query then) {
+    private void embed(
+            Job.Permitted job, List<String> texts, Duration longest, Try attempt, Executor threads, Query then) {
         Model model = config.models().get(job.callee());
-        if (vectors == null || model == null || !model.name().equals(requireNonNull(config.vectors()).model())) {
+        if (vectors == null
+                || model == null
+                || !model.name().equals(requireNonNull(config.vectors()).model())) {
             attempt.uncalled(Outcome.MODEL_UNAVAILABLE, "The embedding model is no longer configured.");
         } else if (isResting()) {
             attempt.uncalled(Outcome.UNKNOWN_FAILURE, NO_DATABASE);

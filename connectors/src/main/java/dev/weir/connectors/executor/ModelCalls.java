@@ -1,6 +1,7 @@
 package dev.weir.connectors.executor;
 
 import static java.util.Objects.requireNonNull;
+
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Maps;
 import dev.weir.connectors.provider.Invocation;
@@ -16,24 +17,18 @@ import dev.weir.policy.config.Task;
 import dev.weir.policy.conversation.Conversation;
 import dev.weir.policy.conversation.Prompts;
 import dev.weir.policy.conversation.Reply;
-import dev.weir.policy.machine.Message;
 import dev.weir.policy.protocol.Job;
-import dev.weir.policy.protocol.RunMessage;
-import dev.weir.policy.protocol.RunMessage.Classified;
 import dev.weir.policy.request.Content;
 import dev.weir.policy.request.InvalidRequest;
 import io.vertx.core.Vertx;
-import java.time.Clock;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
 /** Makes calls to models, and checks the replies. */
 final class ModelCalls {
     private static final Logger LOG = LoggerFactory.getLogger(ModelCalls.class);
@@ -46,7 +41,10 @@ final class ModelCalls {
     private final Map<String, ReplySpace> replySpaces;
     private final Workers workers;
     /** Schemas that a model has refused natively and then taken in the prompt. */
-    private final Set<ModelSchema> promptOnly = Collections.newSetFromMap(CacheBuilder.newBuilder().maximumSize(1_000).<ModelSchema, Boolean>build().asMap());
+    private final Set<ModelSchema> promptOnly = Collections.newSetFromMap(CacheBuilder.newBuilder()
+            .maximumSize(1_000)
+            .<ModelSchema, Boolean>build()
+            .asMap());
 
     private record ModelSchema(String model, int schemaHash) {}
 
@@ -55,7 +53,9 @@ final class ModelCalls {
         this.vertx = vertx;
         this.workers = workers;
         this.providers = providers;
-        this.replySpaces = Maps.toMap(config.models().keySet(), model -> new ReplySpace(Headroom.ofThisProcess().replyBytesPerModel()));
+        this.replySpaces = Maps.toMap(
+                config.models().keySet(),
+                model -> new ReplySpace(Headroom.ofThisProcess().replyBytesPerModel()));
     }
 
     void start(Job.ModelCall whole, Try attempt) throws InvalidRequest {
@@ -67,11 +67,17 @@ final class ModelCalls {
             return;
         }
         Content content = Content.of(whole.request());
-        Conversation conversation = Prompts.of(config, task, call.stageIn(task), model.name(), content, call.briefing());
+        Conversation conversation =
+                Prompts.of(config, task, call.stageIn(task), model.name(), content, call.briefing());
         var schema = new ModelSchema(model.name(), Objects.hashCode(conversation.schema()));
         // Many servers that enforce a schema can then call no tool.
         boolean plans = task.agent() != null && !conversation.tools().isEmpty();
-        var invocation = new Invocation(model, conversation, call.purpose().byAuthor() ? task.params() : new JsonText("{}"), call.maxOutputTokens(), plans || call.schemaInPrompt() || promptOnly.contains(schema));
+        var invocation = new Invocation(
+                model,
+                conversation,
+                call.purpose().byAuthor() ? task.params() : new JsonText("{}"),
+                call.maxOutputTokens(),
+                plans || call.schemaInPrompt() || promptOnly.contains(schema));
         if (!attempt.begin(model.timeout())) {
             return;
         }

@@ -1,5 +1,17 @@
 package dev.weir.connectors.executor;
 
+import dev.weir.connectors.tool.ToolClient;
+import dev.weir.model.Outcome;
+import dev.weir.policy.check.ToolCallCheck;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Tool;
+import dev.weir.policy.conversation.Part;
+import dev.weir.policy.protocol.Job;
+import dev.weir.policy.request.Content;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Makes calls to tools. Each is checked once more, since a fallback, a replay or a new configuration may hold it to other rules. */
 final class ToolJobs {
     private static final Logger LOG = LoggerFactory.getLogger(ToolJobs.class);
@@ -26,7 +38,8 @@ final class ToolJobs {
             } else if (attempt.begin(tool.timeout())) {
                 tools.call(tool, job.call(), attempt.timeoutMs()).onSuccess(reply -> {
                     attempt.replied();
-                    workers.execute(() -> attempt.answer(reply.asReply(), reply.envelope().json()));
+                    workers.execute(() ->
+                            attempt.answer(reply.asReply(), reply.envelope().json()));
                 });
             }
         });
@@ -35,7 +48,14 @@ final class ToolJobs {
     private List<String> faults(Tool tool, Job.ToolUse job) {
         try {
             var call = new Part.ToolCall("", tool.name(), job.call().arguments().text(), null);
-            return ToolCallCheck.judge(List.of(call), List.of(tool), job.request() == null ? null : Content.of(job.request()).input(), config.limits().maxDepth()).errors();
+            return ToolCallCheck.judge(
+                            List.of(call),
+                            List.of(tool),
+                            job.request() == null
+                                    ? null
+                                    : Content.of(job.request()).input(),
+                            config.limits().maxDepth())
+                    .errors();
         } catch (RuntimeException | StackOverflowError e) {
             LOG.error("A check failed", e);
             return List.of("The arguments could not be checked.");

@@ -1,5 +1,20 @@
 package dev.weir.connectors.executor;
+
+import dev.weir.model.JsonText;
+import dev.weir.model.Outcome;
+import dev.weir.policy.check.Judge;
+import dev.weir.policy.conversation.Reply;
+import dev.weir.policy.machine.Message;
+import dev.weir.policy.protocol.AttemptId;
+import dev.weir.policy.protocol.Job;
+import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.protocol.RunMessage.Classified;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One job's time and its answer. It outlives the call, so it holds no payload. One thread at a time uses it. */
 final class Try {
@@ -46,13 +61,31 @@ final class Try {
     }
 
     void answer(Reply reply, Judge.Finding finding, @Nullable JsonText product) {
-        boolean cutShort = reply.outcome() == Outcome.TIMEOUT && boundByDeadline && latencyMs + TIMER_SLACK_MS >= timeoutMs;
-        answer.accept(new Classified(id, finding.outcome(), reply.httpStatus(), finding.errors(), finding.draft(), product, reply.usage(), startedAt, latencyMs, reply.waitMs(), reply.rateLimits(), reply.circumstance(), cutShort));
+        boolean cutShort =
+                reply.outcome() == Outcome.TIMEOUT && boundByDeadline && latencyMs + TIMER_SLACK_MS >= timeoutMs;
+        answer.accept(new Classified(
+                id,
+                finding.outcome(),
+                reply.httpStatus(),
+                finding.errors(),
+                finding.draft(),
+                product,
+                reply.usage(),
+                startedAt,
+                latencyMs,
+                reply.waitMs(),
+                reply.rateLimits(),
+                reply.circumstance(),
+                cutShort));
     }
 
     /** For a reply that no check has anything to say of. */
     void answer(Reply reply, @Nullable JsonText product) {
-        answer(reply, new Judge.Finding(reply.outcome(), Stream.ofNullable(reply.error()).toList(), null), product);
+        answer(
+                reply,
+                new Judge.Finding(
+                        reply.outcome(), Stream.ofNullable(reply.error()).toList(), null),
+                product);
     }
 
     void uncalled(Outcome outcome, String error) {

@@ -63,15 +63,13 @@ public final class Secrets {
     }
 
     /**
-     * Stricter with answers than {@link #of}, since a tool may well repeat its own settings. It is milder with errors,
+     * Stricter with answers than {@link #of}, since a tool may well repeat its own keys; its links to itself stay. It is milder with errors,
      * from which a model must learn: a setting such as {@code v=2} takes no numbers out of them.
      */
     public static Secrets ofTool(Collection<Map.Entry<String, String>> settings, Collection<String> addresses) {
         var inErrors = new ArrayList<>(addresses);
-        // A host of one word, such as "orders", is also a plain word.
-        var inAnswers = new ArrayList<>(addresses.stream()
-                .filter(address -> !address.matches("[\\w-]+"))
-                .toList());
+        var inAnswers = new ArrayList<String>();
+
         for (Map.Entry<String, String> setting : settings) {
             String value = AUTH_SCHEME.matcher(setting.getValue().strip()).replaceFirst("");
             boolean credential = SECRET_NAME.matcher(setting.getKey()).find();
@@ -81,7 +79,9 @@ public final class Secrets {
             if (value.length() >= (credential ? 1 : TINY)) {
                 inErrors.add(value);
             }
-            if (value.length() >= (credential ? SHORT : LONG)) {
+            if (credential
+                    ? value.length() >= SHORT
+                    : value.length() >= LONG && value.chars().anyMatch(Character::isDigit)) {
                 inAnswers.add(value);
             }
         }

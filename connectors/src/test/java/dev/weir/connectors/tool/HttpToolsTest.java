@@ -214,13 +214,14 @@ class HttpToolsTest {
 
     @ParameterizedTest
     @ValueSource(ints = {200, 400, 500})
-    void showsNoSecretOrAddress(int status) {
+    void showsNoSecretAndKeepsLinksOnlyInData(int status) {
         String echo = "{'a':'%s','b':'query/secret query%%2Fsecret','c':'http://127.0.0.1:%d/act'}"
                 .formatted(Toolbox.SECRET, server.actualPort());
 
-        assertThat(answered("act", status, echo).envelope().json().text())
-                .contains("[redacted]")
-                .doesNotContain(Toolbox.SECRET, "query", "127.0.0.1");
+        String shown = answered("act", status, echo).envelope().json().text();
+
+        assertThat(shown).contains("[redacted]").doesNotContain(Toolbox.SECRET, "query");
+        assertThat(shown.contains("127.0.0.1")).isEqualTo(status == 200);
     }
 
     @Test

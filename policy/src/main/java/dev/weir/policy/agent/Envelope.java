@@ -1,9 +1,9 @@
 package dev.weir.policy.agent;
-import com.google.common.base.Ascii;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.base.Ascii;
 import dev.weir.model.Json;
 import dev.weir.model.JsonText;
 import java.math.BigDecimal;
@@ -31,11 +31,15 @@ public record Envelope(
     }
 
     /** Without its data, or the words of its error. */
-public Envelope emptied() {
- return new Envelope(ok, null, error == null ? null : new Fault(Ascii.truncate(error.code(), 64, ""), "", error.retryable()), new Meta(meta.tool(), meta.durationMs(), meta.costUsd(), true));
-}
+    public Envelope emptied() {
+        return new Envelope(
+                ok,
+                null,
+                error == null ? null : new Fault(Ascii.truncate(error.code(), 64, ""), "", error.retryable()),
+                new Meta(meta.tool(), meta.durationMs(), meta.costUsd(), true));
+    }
 
-public JsonText json() {
+    public JsonText json() {
         return new JsonText(new String(Json.bytes(this), UTF_8));
     }
 }

@@ -1,7 +1,9 @@
 package dev.weir.policy.agent;
 
+import com.google.common.base.Ascii;
 import dev.weir.model.Outcome;
 import dev.weir.policy.conversation.Reply;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,8 +19,18 @@ public record ToolReply(
         Envelope envelope,
         long waitMs,
         Reply.Circumstance circumstance) {
-/** As the gate and the matrix take it. */
-public Reply asReply() {
- Envelope.Fault fault = envelope.error();
- return new Reply(outcome, httpStatus, "", List.of(), null, waitMs, null, fault == null ? null : Ascii.truncate(fault.code() + ": " + fault.message(), 500, "…"), circumstance);
-} }
+    /** As the gate and the matrix take it. */
+    public Reply asReply() {
+        Envelope.Fault fault = envelope.error();
+        return new Reply(
+                outcome,
+                httpStatus,
+                "",
+                List.of(),
+                null,
+                waitMs,
+                null,
+                fault == null ? null : Ascii.truncate(fault.code() + ": " + fault.message(), 500, "…"),
+                circumstance);
+    }
+}

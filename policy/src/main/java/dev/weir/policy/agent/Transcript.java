@@ -1,23 +1,29 @@
 package dev.weir.policy.agent;
-import com.google.common.collect.Streams;
-import dev.weir.model.ToolAction;
-import java.util.Arrays;
-import dev.weir.model.JsonText;
-import java.util.ArrayList;
-import java.util.UUID;
-import dev.weir.model.RequestKey;
-import com.google.common.hash.Hashing;
-import org.jspecify.annotations.Nullable;
-import dev.weir.model.Json;
-import java.util.List;
-import static java.util.Objects.requireNonNull;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Streams;
+import com.google.common.hash.Hashing;
+import dev.weir.model.Json;
+import dev.weir.model.JsonText;
+import dev.weir.model.RequestKey;
+import dev.weir.model.ToolAction;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** An agent's steps, as a dead letter keeps them. {@code firstExecutionId} keeps the idempotency keys the same through replays. */
 public record Transcript(String firstExecutionId, List<Step> steps) {
-    public static String idempotencyKey(@Nullable String tenant, String firstExecutionId, int step, int index, Use use) {
+    public static String idempotencyKey(
+            @Nullable String tenant, String firstExecutionId, int step, int index, Use use) {
         String place = RequestKey.of(tenant, firstExecutionId) + '/' + step + '/' + index + '/';
-        return UUID.nameUUIDFromBytes(Hashing.sha256().hashString(place + use.call().arguments(), UTF_8).asBytes()).toString();
+        return UUID.nameUUIDFromBytes(Hashing.sha256()
+                        .hashString(place + use.call().arguments(), UTF_8)
+                        .asBytes())
+                .toString();
     }
 
     public JsonText json() {
@@ -38,7 +44,13 @@ public record Transcript(String firstExecutionId, List<Step> steps) {
                         case PENDING, FAILED -> ToolAction.Status.ERROR;
                         case UNKNOWN, ABANDONED -> ToolAction.Status.UNKNOWN;
                     };
-                    actions.add(new ToolAction(ran.tool(), use.arguments(), status, ran.sideEffects(), idempotencyKey(tenant, firstExecutionId, step, index, use), use.approvedBy()));
+                    actions.add(new ToolAction(
+                            ran.tool(),
+                            use.arguments(),
+                            status,
+                            ran.sideEffects(),
+                            idempotencyKey(tenant, firstExecutionId, step, index, use),
+                            use.approvedBy()));
                 }
             }
         }
@@ -48,18 +60,25 @@ public record Transcript(String firstExecutionId, List<Step> steps) {
     /** Whether the last step learned nothing new, and the next would only make calls that were made before. */
     public boolean goesInCircles(Step next) {
         List<Use> all = uses(steps);
-        if (steps.size() < 2 || !next.uses().stream().allMatch(use -> all.stream().anyMatch(use::repeats))) {
+        if (steps.size() < 2
+                || !next.uses().stream().allMatch(use -> all.stream().anyMatch(use::repeats))) {
             return false;
         }
         List<Use> before = uses(steps.subList(0, steps.size() - 1));
         return steps.get(steps.size() - 1).uses().stream()
-                .allMatch(use -> before.stream().anyMatch(earlier -> use.repeats(earlier) && (use.ran() == null || gist(use).equals(gist(earlier)))));
+                .allMatch(use -> before.stream()
+                        .anyMatch(earlier -> use.repeats(earlier)
+                                && (use.ran() == null || gist(use).equals(gist(earlier)))));
     }
 
     /** Whether the latest side effect was that of the same call. */
     public boolean hasJustDone(Use use) {
-        return Streams.findLast(uses(steps).stream().filter(earlier -> earlier.state() == Use.State.OK && earlier.ran() != null && earlier.ran().sideEffects()))
-                .filter(use::repeats).isPresent();
+        return Streams.findLast(uses(steps).stream()
+                        .filter(earlier -> earlier.state() == Use.State.OK
+                                && earlier.ran() != null
+                                && earlier.ran().sideEffects()))
+                .filter(use::repeats)
+                .isPresent();
     }
 
     public boolean hasAbandoned(Use use) {
@@ -67,12 +86,16 @@ public record Transcript(String firstExecutionId, List<Step> steps) {
     }
 
     public boolean hasResultOf(String tool) {
-        return uses(steps).stream().anyMatch(use -> use.state() == Use.State.OK && use.call().name().equals(tool));
+        return uses(steps).stream()
+                .anyMatch(
+                        use -> use.state() == Use.State.OK && use.call().name().equals(tool));
     }
 
     private static List<?> gist(Use use) {
         Envelope envelope = Envelope.of(requireNonNull(use.envelope()));
-        return Arrays.asList(envelope.data(), envelope.error() == null ? null : envelope.error().code());
+        return Arrays.asList(
+                envelope.data(),
+                envelope.error() == null ? null : envelope.error().code());
     }
 
     private static List<Use> uses(List<Step> steps) {

@@ -1,4 +1,5 @@
 package dev.weir.policy.agent;
+
 import dev.weir.model.JsonText;
 import dev.weir.policy.conversation.Part;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param ran set once a tool may have got it
  * @param envelope the latest result
  */
-public record Use(Part.ToolCall call, State state, @Nullable String approvedBy, @Nullable Ran ran, @Nullable JsonText envelope) {
+public record Use(
+        Part.ToolCall call,
+        State state,
+        @Nullable String approvedBy,
+        @Nullable Ran ran,
+        @Nullable JsonText envelope) {
     public enum State {
         PENDING,
         /** It may have had its effect. */
@@ -36,7 +42,8 @@ public record Use(Part.ToolCall call, State state, @Nullable String approvedBy, 
     }
 
     public boolean repeats(Use other) {
-        return call.name().equals(other.call.name()) && arguments().tree().equals(other.arguments().tree());
+        return call.name().equals(other.call.name())
+                && arguments().tree().equals(other.arguments().tree());
     }
 
     public Use in(State next, @Nullable JsonText result) {
@@ -45,7 +52,9 @@ public record Use(Part.ToolCall call, State state, @Nullable String approvedBy, 
 
     /** Ends it with Weir's own words. */
     public Use failed(String code, String message) {
-        return in(state == State.UNKNOWN ? State.ABANDONED : State.FAILED, Envelope.failed(call.name(), code, message).json());
+        return in(
+                state == State.UNKNOWN ? State.ABANDONED : State.FAILED,
+                Envelope.failed(call.name(), code, message).json());
     }
 
     public Use ranAs(Ran tool) {

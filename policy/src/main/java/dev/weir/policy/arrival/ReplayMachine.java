@@ -1,5 +1,4 @@
 package dev.weir.policy.arrival;
-import dev.weir.policy.protocol.Lineage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,6 +7,7 @@ import dev.weir.policy.machine.Events;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.Arrival;
+import dev.weir.policy.protocol.Lineage;
 import dev.weir.policy.protocol.Replay;
 import dev.weir.policy.request.Reception;
 import java.util.List;
@@ -44,7 +44,9 @@ public final class ReplayMachine implements Machine<Replayed, Replay> {
         Event mark = Events.about(turn, Event.Type.REPLAYED, null, replay.by(), NEVER, replay.commandId());
         turn.publish(Turn.Outlet.REPLAYS, turn.key().getBytes(UTF_8), List.of(), mark);
         reception
-                .receive(new Arrival(replay.origin(), replay.value(), new Lineage(turn.key(), replay.transcript())), turn.now())
+                .receive(
+                        new Arrival(replay.origin(), replay.value(), new Lineage(turn.key(), replay.transcript())),
+                        turn.now())
                 .ifPresent(routed -> Reception.forward(routed, turn));
         return new Replayed();
     }

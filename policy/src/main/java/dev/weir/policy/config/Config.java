@@ -2,6 +2,7 @@ package dev.weir.policy.config;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.policy.protocol.Terms;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -93,15 +94,17 @@ public record Config(
     }
 
     /** The task that a request names, or the only one if it names none. */
-public @Nullable Task taskOf(@Nullable String name) { return name == null && tasks.size() == 1 ? tasks.values().iterator().next() : tasks.get(name); }
+    public @Nullable Task taskOf(@Nullable String name) {
+        return name == null && tasks.size() == 1 ? tasks.values().iterator().next() : tasks.get(name);
+    }
 
-/** A request's session, if its task keeps sessions; else null. */
-public @Nullable String orderedSession(Terms terms) {
- Task task = terms.sessionId() == null ? null : taskOf(terms.taskType());
- return task == null || task.memory() == null ? null : terms.sessionId();
-}
+    /** A request's session, if its task keeps sessions; else null. */
+    public @Nullable String orderedSession(Terms terms) {
+        Task task = terms.sessionId() == null ? null : taskOf(terms.taskType());
+        return task == null || task.memory() == null ? null : terms.sessionId();
+    }
 
-public @Nullable Callee callee(String name) {
+    public @Nullable Callee callee(String name) {
         return models.containsKey(name) ? models.get(name) : tools.get(name);
     }
 

@@ -9,8 +9,12 @@ public record Limits(int maxBytes, int maxDepth) {
         return 4 * maxBytes + (256 << 10);
     }
 
-/** What an agent's steps may take of a record. With {@link #memoryBytes} it is the room of one request. */
-public int transcriptBytes() { return maxBytes - memoryBytes(); }
+    /** What an agent's steps may take of a record. With {@link #memoryBytes} it is the room of one request. */
+    public int transcriptBytes() {
+        return maxBytes - memoryBytes();
+    }
 
-public int memoryBytes() { return maxBytes / 4; }
+    public int memoryBytes() {
+        return maxBytes / 4;
+    }
 }

@@ -21,5 +21,7 @@ public record Notify(
         return "Notify[" + slack + ", " + webhook + "]";
     }
 
-public boolean hasButtons() { return slack != null && slackSigningSecret != null; }
+    public boolean hasButtons() {
+        return slack != null && slackSigningSecret != null;
+    }
 }

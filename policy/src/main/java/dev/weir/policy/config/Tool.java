@@ -1,15 +1,15 @@
 package dev.weir.policy.config;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.model.JsonText;
 import dev.weir.policy.check.Rule;
 import dev.weir.policy.conversation.ToolSpec;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,15 +55,22 @@ public record Tool(
     }
 
     /** The arguments for one more try, if the tool gets one and they have an optional one to leave out. */
-public Optional<JsonText> requiredOnly(JsonText arguments) {
- if (!retryWithRequired) { return Optional.empty(); }
- ObjectNode all = (ObjectNode) arguments.tree();
- int count = all.size();
- all.retain(spec().parameters().tree().path("required").valueStream().map(JsonNode::asText).toList());
- return all.size() < count ? Optional.of(JsonText.of(all)) : Optional.empty();
-}
+    public Optional<JsonText> requiredOnly(JsonText arguments) {
+        if (!retryWithRequired) {
+            return Optional.empty();
+        }
+        ObjectNode all = (ObjectNode) arguments.tree();
+        int count = all.size();
+        all.retain(spec().parameters()
+                .tree()
+                .path("required")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList());
+        return all.size() < count ? Optional.of(JsonText.of(all)) : Optional.empty();
+    }
 
-/** What the file says stands above what the server says. */
+    /** What the file says stands above what the server says. */
     public Tool describedAs(@Nullable String told, JsonText schema) {
         return new Tool(
                 name,

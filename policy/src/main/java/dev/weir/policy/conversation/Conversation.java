@@ -1,7 +1,7 @@
 package dev.weir.policy.conversation;
-import java.util.ArrayList;
 
 import dev.weir.model.JsonText;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,15 +17,19 @@ public record Conversation(
         List<ToolSpec> tools,
         @Nullable JsonText schema,
         boolean json) {
-Conversation with(List<ChatMessage> others) { return new Conversation(system, others, tools, schema, json); }
+    Conversation with(List<ChatMessage> others) {
+        return new Conversation(system, others, tools, schema, json);
+    }
 
-/** The text joins the user's last turn where there is one, since some models take only turns that alternate. */
-Conversation followedBy(String text) {
- List<ChatMessage> turns = new ArrayList<>(messages);
- List<Part> parts = new ArrayList<>();
- if (turns.get(turns.size() - 1).role() == ChatMessage.Role.USER) { parts.addAll(turns.remove(turns.size() - 1).parts()); }
- parts.add(new Part.Text(text));
- turns.add(new ChatMessage(ChatMessage.Role.USER, parts));
- return with(turns);
-}
+    /** The text joins the user's last turn where there is one, since some models take only turns that alternate. */
+    Conversation followedBy(String text) {
+        List<ChatMessage> turns = new ArrayList<>(messages);
+        List<Part> parts = new ArrayList<>();
+        if (turns.get(turns.size() - 1).role() == ChatMessage.Role.USER) {
+            parts.addAll(turns.remove(turns.size() - 1).parts());
+        }
+        parts.add(new Part.Text(text));
+        turns.add(new ChatMessage(ChatMessage.Role.USER, parts));
+        return with(turns);
+    }
 }

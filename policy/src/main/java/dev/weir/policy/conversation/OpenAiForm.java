@@ -53,12 +53,20 @@ public final class OpenAiForm {
                 entry.putObject("extra_content").putObject("google").put("thought_signature", call.signature());
             }
         }
-        return JsonText.of(array); }
+        return JsonText.of(array);
+    }
 
-/** Reads back what {@link #toolCalls(List)} wrote. */
-public static List<Part.ToolCall> toolCalls(JsonText written) {
- return written.tree().valueStream().map(call -> new Part.ToolCall(call.path("id").asText(), call.at("/function/name").asText(), call.at("/function/arguments").asText(), call.at("/extra_content/google/thought_signature").textValue())).toList();
-}
+    /** Reads back what {@link #toolCalls(List)} wrote. */
+    public static List<Part.ToolCall> toolCalls(JsonText written) {
+        return written.tree()
+                .valueStream()
+                .map(call -> new Part.ToolCall(
+                        call.path("id").asText(),
+                        call.at("/function/name").asText(),
+                        call.at("/function/arguments").asText(),
+                        call.at("/extra_content/google/thought_signature").textValue()))
+                .toList();
+    }
 
     /** The {@code function} of a tool or of a tool call. */
     static Field function(Field owner) throws InvalidRequest {

@@ -52,7 +52,9 @@ public sealed interface Part {
         /** In place of the signature of a call that another model made. */
         public static final String FOREIGN = "foreign";
 
-public ToolCall with(String otherArguments) { return new ToolCall(id, name, otherArguments, signature); }
+        public ToolCall with(String otherArguments) {
+            return new ToolCall(id, name, otherArguments, signature);
+        }
 
         @Override
         public <T> T accept(Visitor<T> visitor) {

@@ -1,13 +1,4 @@
 package dev.weir.policy.conversation;
-import dev.weir.policy.agent.JsonPlan;
-import dev.weir.policy.config.Config;
-import java.util.Optional;
-import java.util.stream.Stream;
-import dev.weir.policy.protocol.Briefing;
-import dev.weir.policy.config.Model;
-import dev.weir.policy.agent.Step;
-import dev.weir.policy.config.Tool;
-import dev.weir.policy.agent.StepTurns;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -17,12 +8,18 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.weir.model.Json;
 import dev.weir.model.JsonText;
+import dev.weir.policy.agent.JsonPlan;
+import dev.weir.policy.agent.Step;
+import dev.weir.policy.agent.StepTurns;
 import dev.weir.policy.check.CriticVerdict;
 import dev.weir.policy.check.OutputSchema;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Model;
 import dev.weir.policy.config.Stage;
 import dev.weir.policy.config.Task;
+import dev.weir.policy.config.Tool;
+import dev.weir.policy.protocol.Briefing;
 import dev.weir.policy.protocol.Draft;
-import dev.weir.policy.protocol.Purpose;
 import dev.weir.policy.request.Content;
 import dev.weir.policy.request.InvalidRequest;
 import java.util.ArrayList;
@@ -30,7 +27,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds what a model is shown for each purpose. Users' and models' text is quoted, never put among instructions. */
@@ -66,42 +65,70 @@ public final class Prompts {
     private Prompts() {}
 
     /** {@code stage} is the one that is called; a critic judges against the task's own question. */
-public static Conversation of(Config config, Task task, Stage stage, String model, Content content, Briefing briefing) throws InvalidRequest {
- List<Tool> offered = briefing.offered(config, task);
- Draft basis = briefing.basis();
- Optional<Step> refused = Optional.ofNullable(basis).filter(draft -> draft.kind() == Draft.Kind.PROPOSAL && !offered.isEmpty()).flatMap(StepTurns::refused);
- Conversation question = shortened(briefed(question(task, stage, content), briefing, refused.stream().toList(), model, offered), stage);
- Conversation asked = switch (briefing.purpose()) {
-  case DRAFT -> noted(question, briefing.note());
-  case CORRECT -> noted(refused.isPresent() ? question : followUp(question, requireNonNull(basis), CORRECT), briefing.note());
-  case REWRITE -> noted(followUp(question, requireNonNull(basis), REWRITE), briefing.note());
-  case REPAIR -> new Conversation(REPAIR, List.of(ChatMessage.user(requireNonNull(basis).text())), List.of(), question.schema(), true);
-  case CRITIQUE -> critique(task, question, requireNonNull(basis));
-  case TOOL, RECALL, MEMORISE -> throw new IllegalArgumentException(briefing.purpose() + " has no prompt.");
- };
- return plansInJson(config, model, offered) ? JsonPlan.ask(asked) : asked;
-}
+    public static Conversation of(
+            Config config, Task task, Stage stage, String model, Content content, Briefing briefing)
+            throws InvalidRequest {
+        List<Tool> offered = briefing.offered(config, task);
+        Draft basis = briefing.basis();
+        Optional<Step> refused = Optional.ofNullable(basis)
+                .filter(draft -> draft.kind() == Draft.Kind.PROPOSAL && !offered.isEmpty())
+                .flatMap(StepTurns::refused);
+        Conversation question = shortened(
+                briefed(
+                        question(task, stage, content),
+                        briefing,
+                        refused.stream().toList(),
+                        model,
+                        offered),
+                stage);
+        Conversation asked = switch (briefing.purpose()) {
+            case DRAFT -> noted(question, briefing.note());
+            case CORRECT ->
+                noted(
+                        refused.isPresent() ? question : followUp(question, requireNonNull(basis), CORRECT),
+                        briefing.note());
+            case REWRITE -> noted(followUp(question, requireNonNull(basis), REWRITE), briefing.note());
+            case REPAIR ->
+                new Conversation(
+                        REPAIR,
+                        List.of(ChatMessage.user(requireNonNull(basis).text())),
+                        List.of(),
+                        question.schema(),
+                        true);
+            case CRITIQUE -> critique(task, question, requireNonNull(basis));
+            case TOOL, RECALL, MEMORISE -> throw new IllegalArgumentException(briefing.purpose() + " has no prompt.");
+        };
+        return plansInJson(config, model, offered) ? JsonPlan.ask(asked) : asked;
+    }
 
-public static boolean plansInJson(Config config, String model, List<Tool> offered) {
- return !offered.isEmpty() && requireNonNull(config.models().get(model)).toolCalls() == Model.ToolCalls.JSON;
-}
+    public static boolean plansInJson(Config config, String model, List<Tool> offered) {
+        return !offered.isEmpty() && requireNonNull(config.models().get(model)).toolCalls() == Model.ToolCalls.JSON;
+    }
 
-/** With the past before the request, and an agent's steps after it. */
-private static Conversation briefed(Conversation question, Briefing briefing, List<Step> refused, String model, List<Tool> offered) {
- Conversation known = briefing.memory() == null ? question : question.with(briefing.memory().before(question.messages()));
- if (offered.isEmpty()) {
-  return briefing.steps().isEmpty() ? known : known.followedBy(StepTurns.asText(briefing.steps()));
- }
- List<ChatMessage> messages = new ArrayList<>(known.messages());
- messages.addAll(StepTurns.nativeTo(model, Stream.concat(briefing.steps().stream(), refused.stream()).toList()));
- return new Conversation(known.system(), messages, offered.stream().map(Tool::spec).toList(), known.schema(), known.json());
-}
+    /** With the past before the request, and an agent's steps after it. */
+    private static Conversation briefed(
+            Conversation question, Briefing briefing, List<Step> refused, String model, List<Tool> offered) {
+        Conversation known = briefing.memory() == null
+                ? question
+                : question.with(briefing.memory().before(question.messages()));
+        if (offered.isEmpty()) {
+            return briefing.steps().isEmpty() ? known : known.followedBy(StepTurns.asText(briefing.steps()));
+        }
+        List<ChatMessage> messages = new ArrayList<>(known.messages());
+        messages.addAll(StepTurns.nativeTo(
+                model,
+                Stream.concat(briefing.steps().stream(), refused.stream()).toList()));
+        return new Conversation(
+                known.system(), messages, offered.stream().map(Tool::spec).toList(), known.schema(), known.json());
+    }
 
-private static Conversation shortened(Conversation question, Stage stage) {
- return stage.maxInputChars() == null ? question : question.with(Simplification.shorten(question.messages(), stage.maxInputChars()));
-}
+    private static Conversation shortened(Conversation question, Stage stage) {
+        return stage.maxInputChars() == null
+                ? question
+                : question.with(Simplification.shorten(question.messages(), stage.maxInputChars()));
+    }
 
-/** The request alone, in a stage's words. */
+    /** The request alone, in a stage's words. */
     public static Conversation question(Task task, Stage stage, Content content) throws InvalidRequest {
         Conversation asked = content.chat()
                 ? OpenAiForm.read(content.input().tree(), null)
@@ -125,8 +152,7 @@ private static Conversation shortened(Conversation question, Stage stage) {
                         alsoFit,
                         content.needsToolCall() ? Content.CALL_A_TOOL : null),
                 asked.messages(),
-
-content.toolSpecs(),
+                content.toolSpecs(),
                 stage.simplified() && taskSchema != null ? Simplification.requiredOnly(taskSchema.text()) : schema,
                 schema != null || content.requiresJson() || task.checks().wantsJson());
     }
@@ -144,10 +170,10 @@ content.toolSpecs(),
     }
 
     private static Conversation noted(Conversation asked, @Nullable String note) {
- return note == null ? asked : asked.followedBy("\n\nA reviewer's note, to follow in your answer:\n" + note);
-}
+        return note == null ? asked : asked.followedBy("\n\nA reviewer's note, to follow in your answer:\n" + note);
+    }
 
-private static Conversation critique(Task task, Conversation question, Draft draft) {
+    private static Conversation critique(Task task, Conversation question, Draft draft) {
         ObjectNode evidence = Json.MAPPER.createObjectNode();
         if (question.system() != null) {
             evidence.put("instructions", question.system());

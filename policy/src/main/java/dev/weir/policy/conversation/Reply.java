@@ -39,11 +39,15 @@ public record Reply(
         this(outcome, httpStatus, text, toolCalls, usage, waitMs, rateLimits, error, circumstance, null);
     }
 
-    public Reply saying(String words, List<Part.ToolCall> calls) { return new Reply(outcome, httpStatus, words, calls, usage, waitMs, rateLimits, error, circumstance); }
+    public Reply saying(String words, List<Part.ToolCall> calls) {
+        return new Reply(outcome, httpStatus, words, calls, usage, waitMs, rateLimits, error, circumstance);
+    }
 
-public Reply rejected(Outcome why, String fault) { return new Reply(why, httpStatus, text, List.of(), usage, waitMs, rateLimits, fault, circumstance); }
+    public Reply rejected(Outcome why, String fault) {
+        return new Reply(why, httpStatus, text, List.of(), usage, waitMs, rateLimits, fault, circumstance);
+    }
 
-/** What the outcome alone does not tell. */
+    /** What the outcome alone does not tell. */
     public enum Circumstance {
         NONE,
         /** No connection was made, so nothing can be billed. */

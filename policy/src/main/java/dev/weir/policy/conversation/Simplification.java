@@ -56,9 +56,11 @@ public final class Simplification {
     }
 
     /** The text, without its middle if it is too long. */
-public static String atMost(String text, int chars) { return text.length() <= chars ? text : cut(text, (double) chars / text.length()); }
+    public static String atMost(String text, int chars) {
+        return text.length() <= chars ? text : cut(text, (double) chars / text.length());
+    }
 
-private static boolean opensAnExchange(ChatMessage message) {
+    private static boolean opensAnExchange(ChatMessage message) {
         return message.role() == ChatMessage.Role.USER
                 && message.parts().stream().noneMatch(Part.ToolResult.class::isInstance);
     }

@@ -34,5 +34,7 @@ public record Desk(
     static final Desk NEW =
             new Desk(Outlook.UNKNOWN, 0, 0, 0, Window.OPEN, 0, null, Line.EMPTY, null, News.NONE, 0, Machine.NEVER);
 
-public boolean isShut(long now) { return now < outlook.shutUntil(); }
+    public boolean isShut(long now) {
+        return now < outlook.shutUntil();
+    }
 }

@@ -1,9 +1,9 @@
 package dev.weir.policy.gate;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
 
 import dev.weir.policy.machine.Stored;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What the fleet knows of one model.
@@ -54,8 +54,21 @@ public record Gate(
         return new Gate(other, otherPulse, otherPace, demand, meter, seats, next, announcedAt, wakeAt);
     }
 
-Gate seating(int partitions) {
- Stream<Seat> added = IntStream.range(0, partitions).filter(partition -> seats.stream().noneMatch(seat -> seat.partition() == partition)).mapToObj(Seat::of);
- return seats.size() == partitions ? this : new Gate(circuit, pulse, pace, demand, meter, Stream.concat(seats.stream(), added).toList(), next, announcedAt, wakeAt);
-}
+    Gate seating(int partitions) {
+        Stream<Seat> added = IntStream.range(0, partitions)
+                .filter(partition -> seats.stream().noneMatch(seat -> seat.partition() == partition))
+                .mapToObj(Seat::of);
+        return seats.size() == partitions
+                ? this
+                : new Gate(
+                        circuit,
+                        pulse,
+                        pace,
+                        demand,
+                        meter,
+                        Stream.concat(seats.stream(), added).toList(),
+                        next,
+                        announcedAt,
+                        wakeAt);
+    }
 }

@@ -178,9 +178,9 @@ public final class GateMachine implements Machine<Gate, GateMessage> {
     }
 
     private Gate answer(Gate before, Gate informed, Rules rules, Turn turn) {
-// Planners ask their own partition's desk whether a tool is to be offered, be it one that has never called it.
-boolean toAll = !informed.circuit().isClosed() && config.tools().containsKey(turn.key());
-Gate after = new Round(toAll ? informed.seating(turn.partitions()) : informed, rules, turn).deal();
+        // Planners ask their own partition's desk whether a tool is to be offered, be it one that has never called it.
+        boolean toAll = !informed.circuit().isClosed() && config.tools().containsKey(turn.key());
+        Gate after = new Round(toAll ? informed.seating(turn.partitions()) : informed, rules, turn).deal();
         if (!after.circuit().equals(before.circuit())) {
             CircuitStatus status = after.circuit().status(turn.key());
             turn.publish(Turn.Outlet.CIRCUITS, turn.key().getBytes(UTF_8), List.of(), status);

@@ -1,8 +1,8 @@
 package dev.weir.policy.gate;
-import dev.weir.policy.config.Callee;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.weir.policy.config.Callee;
 import dev.weir.policy.config.Model;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -15,10 +15,12 @@ record Rules(Model.Allowed allowed, Model.Breaker breaker, Duration timeout, boo
     private static final int DEFAULT_CONCURRENCY_PER_DESK = 1_000;
 
     static Rules of(@Nullable Callee callee) {
- return callee == null ? new Rules(Model.Allowed.UNKNOWN, Model.Breaker.DEFAULT, Duration.ofMinutes(2), false) : new Rules(callee.limits(), callee.circuit(), callee.timeout(), true);
-}
+        return callee == null
+                ? new Rules(Model.Allowed.UNKNOWN, Model.Breaker.DEFAULT, Duration.ofMinutes(2), false)
+                : new Rules(callee.limits(), callee.circuit(), callee.timeout(), true);
+    }
 
-int concurrency(int desks) {
+    int concurrency(int desks) {
         return requireNonNullElse(
                 allowed.concurrency(), Math.max(DEFAULT_CONCURRENCY, DEFAULT_CONCURRENCY_PER_DESK * desks));
     }

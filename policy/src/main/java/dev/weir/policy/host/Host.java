@@ -186,14 +186,20 @@ public final class Host {
             return partition;
         }
 
-        @Override public int partitions() { return post.partitions(); }
+        @Override
+        public int partitions() {
+            return post.partitions();
+        }
 
-@Override public <T extends Stored> @Nullable T peek(Class<T> stateType, String key) {
- Actor<?, ?> hub = hubs.get(new Address(machine(candidate -> candidate.stateType() == stateType).tag(), key));
- return hub == null ? null : stateType.cast(hub.state);
-}
+        @Override
+        public <T extends Stored> @Nullable T peek(Class<T> stateType, String key) {
+            Actor<?, ?> hub = hubs.get(new Address(
+                    machine(candidate -> candidate.stateType() == stateType).tag(), key));
+            return hub == null ? null : stateType.cast(hub.state);
+        }
 
-@Override public long now() {
+        @Override
+        public long now() {
             return now;
         }
 

@@ -1,14 +1,6 @@
 package dev.weir.policy.host;
-import dev.weir.policy.memory.SessionMachine;
-import dev.weir.policy.protocol.SessionMessage;
-import dev.weir.policy.memory.UserSessions;
-import dev.weir.policy.protocol.UserMessage;
-import dev.weir.policy.memory.Session;
-import dev.weir.policy.memory.Recollection;
-import dev.weir.policy.memory.UserMachine;
-import dev.weir.policy.agent.Step;
-import dev.weir.policy.memory.PastTurn;
 
+import dev.weir.policy.agent.Step;
 import dev.weir.policy.arrival.ReplayMachine;
 import dev.weir.policy.arrival.Replayed;
 import dev.weir.policy.arrival.SchemaMachine;
@@ -23,6 +15,12 @@ import dev.weir.policy.gate.GateMachine;
 import dev.weir.policy.gate.Line;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Stored;
+import dev.weir.policy.memory.PastTurn;
+import dev.weir.policy.memory.Recollection;
+import dev.weir.policy.memory.Session;
+import dev.weir.policy.memory.SessionMachine;
+import dev.weir.policy.memory.UserMachine;
+import dev.weir.policy.memory.UserSessions;
 import dev.weir.policy.money.Account;
 import dev.weir.policy.money.BudgetMachine;
 import dev.weir.policy.notify.Courier;
@@ -42,6 +40,8 @@ import dev.weir.policy.protocol.Payload;
 import dev.weir.policy.protocol.Replay;
 import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.protocol.SchemaMessage;
+import dev.weir.policy.protocol.SessionMessage;
+import dev.weir.policy.protocol.UserMessage;
 import dev.weir.policy.protocol.WatchMessage;
 import dev.weir.policy.request.Reception;
 import dev.weir.policy.run.RunMachine;
@@ -83,7 +83,16 @@ public final class Machines {
             Courier.Parcel.class,
             Courier.Out.class,
             CaseNotice.class,
-            Digest.class, Step.class, Recollection.class, SessionMessage.class, Session.class, Session.Waiter.class, Session.Summary.class, PastTurn.class, UserMessage.class, UserSessions.class);
+            Digest.class,
+            Step.class,
+            Recollection.class,
+            SessionMessage.class,
+            Session.class,
+            Session.Waiter.class,
+            Session.Summary.class,
+            PastTurn.class,
+            UserMessage.class,
+            UserSessions.class);
 
     private Machines() {}
 
@@ -95,7 +104,9 @@ public final class Machines {
                 new GateMachine(config),
                 new BudgetMachine(config),
                 new CacheMachine(),
-                new Watchdog(), new SessionMachine(config), new UserMachine(),
+                new Watchdog(),
+                new SessionMachine(config),
+                new UserMachine(),
                 new ReplayMachine(reception),
                 new SchemaMachine(reception),
                 new CourierMachine(config),

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public interface Post {
     int partitions();
 
-int partitionOf(String key);
+    int partitionOf(String key);
 
     void retract(Turn.Outlet outlet, byte[] key);
 

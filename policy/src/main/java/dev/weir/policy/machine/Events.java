@@ -19,9 +19,11 @@ public final class Events {
     }
 
     /** Answers a command to a machine other than a request's. */
-public static void applied(Turn turn, String commandId) { publish(turn, turn.key(), about(turn, Event.Type.COMMAND_APPLIED, null, null, Machine.NEVER, commandId)); }
+    public static void applied(Turn turn, String commandId) {
+        publish(turn, turn.key(), about(turn, Event.Type.COMMAND_APPLIED, null, null, Machine.NEVER, commandId));
+    }
 
-/** An event that is about no one execution. */
+    /** An event that is about no one execution. */
     public static Event about(
             Turn turn,
             Event.Type type,

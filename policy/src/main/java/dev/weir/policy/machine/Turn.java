@@ -1,8 +1,8 @@
 package dev.weir.policy.machine;
-import org.jspecify.annotations.Nullable;
 
 import java.util.List;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** All that an actor can see and do while it handles one message or timer. Its effects commit with its state. */
 public interface Turn {
@@ -14,12 +14,12 @@ public interface Turn {
 
     int partitions();
 
-RandomGenerator random();
+    RandomGenerator random();
 
     Rows rows();
 
-/** The state of a hub on this partition; null if there is none. */
-<S extends Stored> @Nullable S peek(Class<S> stateType, String key);
+    /** The state of a hub on this partition; null if there is none. */
+    <S extends Stored> @Nullable S peek(Class<S> stateType, String key);
 
     /** Hands a message to an actor on this partition, straight after this turn and in the same transaction. */
     void tell(String key, Message message);

@@ -1,7 +1,9 @@
 package dev.weir.policy.memory;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.policy.conversation.Simplification;
 import dev.weir.policy.machine.Stored;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A request of a session, and its answer. */
 public record PastTurn(String user, String assistant) implements Stored {

@@ -1,15 +1,20 @@
 package dev.weir.policy.memory;
-import dev.weir.policy.conversation.ChatMessage;
-import dev.weir.policy.conversation.Part;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import dev.weir.model.Json;
-import java.util.List;
-import dev.weir.policy.machine.Stored;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.model.Json;
+import dev.weir.policy.conversation.ChatMessage;
+import dev.weir.policy.conversation.Part;
+import dev.weir.policy.machine.Stored;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** What a request is told of the past. {@code facts} is null while they are wanted and have not been recalled. */
-public record Recollection(@Nullable String summary, List<PastTurn> turns, @Nullable List<String> facts) implements Stored {
+public record Recollection(
+        @Nullable String summary,
+        List<PastTurn> turns,
+        @Nullable List<String> facts) implements Stored {
     public static final Recollection NONE = new Recollection(null, List.of(), List.of());
 
     public Recollection with(@Nullable List<String> recalled) {

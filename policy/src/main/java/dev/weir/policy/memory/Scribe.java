@@ -1,26 +1,27 @@
 package dev.weir.policy.memory;
+
+import dev.weir.model.RequestKey;
+import dev.weir.policy.config.Chore;
+import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Memory;
+import dev.weir.policy.config.Task;
+import dev.weir.policy.conversation.Simplification;
+import dev.weir.policy.machine.Events;
+import dev.weir.policy.machine.Rows;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.RunMessage;
-import dev.weir.model.RequestKey;
-import java.util.ArrayDeque;
-import java.util.LinkedHashMap;
 import dev.weir.policy.protocol.SessionMessage;
-import dev.weir.policy.config.Config;
-import dev.weir.policy.machine.Events;
-import java.util.stream.LongStream;
-import dev.weir.policy.config.Chore;
-import java.util.List;
-import dev.weir.policy.protocol.UserMessage;
-import java.util.Deque;
-import dev.weir.policy.conversation.Simplification;
-import java.util.Optional;
-import dev.weir.policy.config.Task;
-import java.util.Map;
 import dev.weir.policy.protocol.Terms;
-import dev.weir.policy.machine.Rows;
-import org.jspecify.annotations.Nullable;
+import dev.weir.policy.protocol.UserMessage;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** One turn of a session's machine. */
 final class Scribe implements SessionMessage.Handler<Session> {
@@ -136,7 +137,9 @@ final class Scribe implements SessionMessage.Handler<Session> {
         dropTurnsBefore(turns.end());
         rows.delete(SUMMARY);
         summarising = null;
-        for (Rows.Row<UserMessage.Link> row : users == 0 ? List.<Rows.Row<UserMessage.Link>>of() : rows.scan(USER, "", users, UserMessage.Link.class)) {
+        for (Rows.Row<UserMessage.Link> row : users == 0
+                ? List.<Rows.Row<UserMessage.Link>>of()
+                : rows.scan(USER, "", users, UserMessage.Link.class)) {
             rows.delete(row.name());
             turn.route(row.name().substring(USER.length()), new UserMessage.Link(turn.key(), false));
         }
@@ -155,7 +158,11 @@ final class Scribe implements SessionMessage.Handler<Session> {
                 latest.addFirst(past);
             }
         }
-        turn.route(waiter.run(), new RunMessage.Admitted(new SessionMessage.Place(turn.key(), line.first()), new Recollection(summary(), List.copyOf(latest), List.of())));
+        turn.route(
+                waiter.run(),
+                new RunMessage.Admitted(
+                        new SessionMessage.Place(turn.key(), line.first()),
+                        new Recollection(summary(), List.copyOf(latest), List.of())));
     }
 
     /** Each summary takes in the one before, so a prompt holds one however long the session is. */
@@ -164,7 +171,12 @@ final class Scribe implements SessionMessage.Handler<Session> {
         int chars = Math.min(PastTurn.LONGEST / 4, config.limits().maxBytes() / (12 * count));
         Map<String, Object> input = new LinkedHashMap<>();
         Optional.ofNullable(summary()).ifPresent(text -> input.put("summary", text));
-        input.put("turns", LongStream.range(turns.first(), turns.first() + count).mapToObj(number -> rows.get(TURN + number, PastTurn.class).clipped(chars)).toList());
+        input.put(
+                "turns",
+                LongStream.range(turns.first(), turns.first() + count)
+                        .mapToObj(number ->
+                                rows.get(TURN + number, PastTurn.class).clipped(chars))
+                        .toList());
         summarising = new Session.Summarising(Chores.start(Chore.SUMMARY, cause, input, turn), turns.first() + count);
     }
 

@@ -1,6 +1,7 @@
 package dev.weir.policy.memory;
-import org.jspecify.annotations.Nullable;
+
 import dev.weir.policy.machine.Stored;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One conversation. Its line, turns, summary and users are rows, so no turn's cost grows with its length.
@@ -10,7 +11,9 @@ import dev.weir.policy.machine.Stored;
  * @param summarising the chore that is at work on the first of them
  * @param forgottenAt a request that was accepted by then leaves no turn
  */
-public record Session(Span line, Span turns, int users, @Nullable Summarising summarising, long forgottenAt, long expiresAt) implements Stored {
+public record Session(
+        Span line, Span turns, int users, @Nullable Summarising summarising, long forgottenAt, long expiresAt)
+        implements Stored {
     static final Session NEW = new Session(new Span(0, 0), new Span(0, 0), 0, null, 0, 0);
 
     public record Span(long first, long end) {

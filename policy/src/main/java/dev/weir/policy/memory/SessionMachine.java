@@ -1,10 +1,12 @@
 package dev.weir.policy.memory;
-import dev.weir.policy.protocol.SessionMessage;
-import dev.weir.policy.machine.Turn;
+
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.policy.config.Config;
 import dev.weir.policy.machine.Machine;
+import dev.weir.policy.machine.Turn;
+import dev.weir.policy.protocol.SessionMessage;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** Lets a session's requests run one at a time, in their order, and keeps what they said. */
 public final class SessionMachine implements Machine<Session, SessionMessage> {
@@ -14,11 +16,20 @@ public final class SessionMachine implements Machine<Session, SessionMessage> {
         this.config = config;
     }
 
-    @Override public char tag() { return 'm'; }
+    @Override
+    public char tag() {
+        return 'm';
+    }
 
-    @Override public Class<Session> stateType() { return Session.class; }
+    @Override
+    public Class<Session> stateType() {
+        return Session.class;
+    }
 
-    @Override public Class<SessionMessage> messageType() { return SessionMessage.class; }
+    @Override
+    public Class<SessionMessage> messageType() {
+        return SessionMessage.class;
+    }
 
     @Override
     public Session receive(@Nullable Session state, SessionMessage message, Turn turn) {

@@ -1,24 +1,35 @@
 package dev.weir.policy.memory;
-import dev.weir.policy.machine.Turn;
-import dev.weir.policy.protocol.SessionMessage;
-import java.util.stream.Stream;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.policy.machine.Events;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Rows;
-import dev.weir.policy.machine.Events;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
+import dev.weir.policy.machine.Turn;
+import dev.weir.policy.protocol.SessionMessage;
 import dev.weir.policy.protocol.UserMessage;
-import static java.util.Objects.requireNonNullElse;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Knows a user's sessions, so that forgetting the user forgets them all. */
 public final class UserMachine implements Machine<UserSessions, UserMessage> {
     private static final int SESSIONS_PER_TURN = 100;
 
-    @Override public char tag() { return 'u'; }
+    @Override
+    public char tag() {
+        return 'u';
+    }
 
-    @Override public Class<UserSessions> stateType() { return UserSessions.class; }
+    @Override
+    public Class<UserSessions> stateType() {
+        return UserSessions.class;
+    }
 
-    @Override public Class<UserMessage> messageType() { return UserMessage.class; }
+    @Override
+    public Class<UserMessage> messageType() {
+        return UserMessage.class;
+    }
 
     @Override
     public @Nullable UserSessions receive(@Nullable UserSessions state, UserMessage message, Turn turn) {
@@ -39,7 +50,12 @@ public final class UserMachine implements Machine<UserSessions, UserMessage> {
 
             @Override
             public UserSessions forget(UserMessage.ForgetUser forget) {
-                return tellSome(new UserSessions(user.count(), Stream.concat(user.forgetting().stream(), Stream.of(forget.commandId())).toList()), turn);
+                return tellSome(
+                        new UserSessions(
+                                user.count(),
+                                Stream.concat(user.forgetting().stream(), Stream.of(forget.commandId()))
+                                        .toList()),
+                        turn);
             }
         }));
     }

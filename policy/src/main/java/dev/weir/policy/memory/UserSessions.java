@@ -1,4 +1,5 @@
 package dev.weir.policy.memory;
+
 import dev.weir.policy.machine.Stored;
 import java.util.List;
 

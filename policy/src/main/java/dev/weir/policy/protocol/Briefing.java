@@ -1,13 +1,15 @@
 package dev.weir.policy.protocol;
-import dev.weir.policy.memory.Recollection;
-import dev.weir.policy.config.Config;
-import org.jspecify.annotations.Nullable;
-import dev.weir.policy.config.Task;
-import java.util.List;
-import dev.weir.policy.config.Agent;
-import dev.weir.policy.config.Tool;
-import dev.weir.policy.agent.Step;
+
 import static java.util.Objects.requireNonNull;
+
+import dev.weir.policy.agent.Step;
+import dev.weir.policy.config.Agent;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Task;
+import dev.weir.policy.config.Tool;
+import dev.weir.policy.memory.Recollection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a call to a model is told beside its request.
@@ -17,7 +19,14 @@ import static java.util.Objects.requireNonNull;
  * @param withheld the tools whose circuits are open
  * @param reducing whether the steps are over, and only the final answer is wanted
  */
-public record Briefing(Purpose purpose, @Nullable Draft basis, @Nullable String note, List<Step> steps, List<String> withheld, boolean reducing, @Nullable Recollection memory) {
+public record Briefing(
+        Purpose purpose,
+        @Nullable Draft basis,
+        @Nullable String note,
+        List<Step> steps,
+        List<String> withheld,
+        boolean reducing,
+        @Nullable Recollection memory) {
     public static Briefing of(Purpose purpose, @Nullable Draft basis) {
         return new Briefing(purpose, basis, null, List.of(), List.of(), false, null);
     }
@@ -26,7 +35,10 @@ public record Briefing(Purpose purpose, @Nullable Draft basis, @Nullable String 
         Agent agent = task.agent();
         return agent == null || reducing || !purpose.byAuthor()
                 ? List.of()
-                : agent.tools().stream().filter(name -> !withheld.contains(name)).map(name -> requireNonNull(config.tools().get(name))).toList();
+                : agent.tools().stream()
+                        .filter(name -> !withheld.contains(name))
+                        .map(name -> requireNonNull(config.tools().get(name)))
+                        .toList();
     }
 
     /** Whether a reply in words only says that the reducer may begin. */

@@ -1,6 +1,6 @@
 package dev.weir.policy.protocol;
-import com.fasterxml.jackson.annotation.JsonIgnore;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.weir.model.FailureReason;
 import dev.weir.policy.machine.Message;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +11,10 @@ public record CaseNotice(
         String requestId,
         @Nullable String tenantId,
         @Nullable String taskType,
-        FailureReason reason, @Nullable String tool, @JsonIgnore @Nullable String arguments) implements Message {
-public static final int LONGEST_ARGUMENTS = 2_500;
+        FailureReason reason,
+        @Nullable String tool,
+        @JsonIgnore @Nullable String arguments)
+        implements Message {
+    public static final int LONGEST_ARGUMENTS = 2_500;
     public static final String KEY = "cases";
 }

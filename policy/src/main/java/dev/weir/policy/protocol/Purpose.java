@@ -1,6 +1,7 @@
 package dev.weir.policy.protocol;
 
 import dev.weir.model.Attempt;
+
 /** Why a model or a tool is called. */
 public enum Purpose {
     DRAFT(Attempt.Kind.CALL),

@@ -1,17 +1,16 @@
 package dev.weir.policy.protocol;
-import dev.weir.policy.config.load.Place;
-import dev.weir.policy.config.Chore;
-import dev.weir.policy.memory.Recollection;
-import dev.weir.model.JsonText;
-import dev.weir.policy.agent.Step;
 
 import dev.weir.model.FailureReason;
+import dev.weir.model.JsonText;
 import dev.weir.model.Labelled;
 import dev.weir.model.Outcome;
+import dev.weir.policy.agent.Step;
+import dev.weir.policy.config.Chore;
 import dev.weir.policy.conversation.RateLimits;
 import dev.weir.policy.conversation.Reply;
 import dev.weir.policy.conversation.Usage;
 import dev.weir.policy.machine.Message;
+import dev.weir.policy.memory.Recollection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +23,7 @@ public sealed interface RunMessage extends Message {
 
         T admitted(Admitted admitted);
 
-T vetted(Vetted vetted);
+        T vetted(Vetted vetted);
 
         T granted(Granted granted);
 
@@ -60,16 +59,29 @@ T vetted(Vetted vetted);
             boolean unvetted,
             long acceptedAt,
             @Nullable String receipt,
-            @Nullable Lineage lineage, SessionMessage.@Nullable Place place, @Nullable Chore chore) implements RunMessage {
-public Submit with(Payload whole, @Nullable Lineage replayed) { return new Submit(terms, origin, whole, refusal, unvetted, acceptedAt, receipt, replayed, place, chore); }
+            @Nullable Lineage lineage,
+            SessionMessage.@Nullable Place place,
+            @Nullable Chore chore)
+            implements RunMessage {
+        public Submit with(Payload whole, @Nullable Lineage replayed) {
+            return new Submit(terms, origin, whole, refusal, unvetted, acceptedAt, receipt, replayed, place, chore);
+        }
 
-public Submit at(SessionMessage.Place inLine) { return new Submit(terms, origin, payload, refusal, unvetted, acceptedAt, receipt, lineage, inLine, chore); }
+        public Submit at(SessionMessage.Place inLine) {
+            return new Submit(terms, origin, payload, refusal, unvetted, acceptedAt, receipt, lineage, inLine, chore);
+        }
 
-public List<Step> inheritedSteps() { return lineage == null || lineage.transcript() == null ? List.of() : lineage.transcript().steps(); }
+        public List<Step> inheritedSteps() {
+            return lineage == null || lineage.transcript() == null
+                    ? List.of()
+                    : lineage.transcript().steps();
+        }
 
-public @Nullable String replayOf() { return lineage == null ? null : lineage.replayOf(); }
+        public @Nullable String replayOf() {
+            return lineage == null ? null : lineage.replayOf();
+        }
 
-@Override
+        @Override
         public <T> T accept(Handler<T> handler) {
             return handler.submitted(this);
         }
@@ -77,10 +89,13 @@ public @Nullable String replayOf() { return lineage == null ? null : lineage.rep
 
     record Refusal(FailureReason reason, String message) {}
 
-/** The request's turn in its session has come. */
-record Admitted(SessionMessage.Place place, Recollection memory) implements RunMessage {
- @Override public <T> T accept(Handler<T> handler) { return handler.admitted(this); }
-}
+    /** The request's turn in its session has come. */
+    record Admitted(SessionMessage.Place place, Recollection memory) implements RunMessage {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.admitted(this);
+        }
+    }
 
     /** The answer to a {@link Job.Vet}. */
     record Vetted(AttemptId id, Terms terms, @Nullable Refusal refusal) implements RunMessage {
@@ -158,14 +173,16 @@ record Admitted(SessionMessage.Place place, Recollection memory) implements RunM
      *
      * @param errors with a critic's pass, its minor issues
      * @param product a tool's envelope, or the facts that were recalled
- * @param cutShort whether it timed out at the request's deadline, before the model's own timeout
+     * @param cutShort whether it timed out at the request's deadline, before the model's own timeout
      */
     record Classified(
             AttemptId id,
             Outcome outcome,
             @Nullable Integer httpStatus,
             List<String> errors,
-            @Nullable Draft draft, @Nullable JsonText product, @Nullable Usage usage,
+            @Nullable Draft draft,
+            @Nullable JsonText product,
+            @Nullable Usage usage,
             long startedAt,
             long latencyMs,
             long waitMs,
@@ -208,15 +225,20 @@ record Admitted(SessionMessage.Place place, Recollection memory) implements RunM
      *
      * @param caseId the case that the person saw; a cancellation needs none
      * @param text the edited output of an approval, the reason for a rejection, or the note of a retry
- * @param arguments with an approval, in place of those of the proposed call
+     * @param arguments with an approval, in place of those of the proposed call
      */
     record Command(
             String id,
             Action action,
             String by,
             @Nullable String caseId,
-            @Nullable String text, @Nullable String arguments) implements RunMessage {
-public Command(String id, Action action, String by, @Nullable String caseId, @Nullable String text) { this(id, action, by, caseId, text, null); }
+            @Nullable String text,
+            @Nullable String arguments)
+            implements RunMessage {
+        public Command(String id, Action action, String by, @Nullable String caseId, @Nullable String text) {
+            this(id, action, by, caseId, text, null);
+        }
+
         @Override
         public <T> T accept(Handler<T> handler) {
             return handler.commanded(this);

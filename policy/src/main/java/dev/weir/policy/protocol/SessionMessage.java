@@ -1,8 +1,9 @@
 package dev.weir.policy.protocol;
-import dev.weir.policy.memory.PastTurn;
+
 import dev.weir.policy.machine.Message;
-import org.jspecify.annotations.Nullable;
 import dev.weir.policy.memory.Chores;
+import dev.weir.policy.memory.PastTurn;
+import org.jspecify.annotations.Nullable;
 
 /** What the machine of one session takes. Its key is the tenant and the session's id. */
 public sealed interface SessionMessage extends Message {
@@ -25,24 +26,39 @@ public sealed interface SessionMessage extends Message {
 
     /** A request on its way to its own machine, which gets its place in the line here. */
     record Join(String run, String task, RunMessage.Submit submit) implements SessionMessage {
-        @Override public <T> T accept(Handler<T> handler) { return handler.join(this); }
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.join(this);
+        }
     }
 
     record Depart(long number) implements SessionMessage {
-        @Override public <T> T accept(Handler<T> handler) { return handler.leave(this); }
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.leave(this);
+        }
     }
 
     record Answered(Chores.Cause cause, PastTurn turn) implements SessionMessage {
-        @Override public <T> T accept(Handler<T> handler) { return handler.answered(this); }
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.answered(this);
+        }
     }
 
     /** {@code text} is null if the chore failed. */
     record Summarised(String chore, @Nullable String text) implements SessionMessage {
-        @Override public <T> T accept(Handler<T> handler) { return handler.summarised(this); }
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.summarised(this);
+        }
     }
 
     /** It is answered on {@code events} if it has an id. */
     record Forget(@Nullable String commandId) implements SessionMessage {
-        @Override public <T> T accept(Handler<T> handler) { return handler.forget(this); }
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.forget(this);
+        }
     }
 }

@@ -1,24 +1,24 @@
 package dev.weir.policy.request;
-import com.google.common.collect.Streams;
-import java.util.stream.Collectors;
-import dev.weir.policy.conversation.Prompts;
-import dev.weir.policy.conversation.ChatMessage;
-import dev.weir.policy.conversation.Part;
-import dev.weir.policy.conversation.Conversation;
-import dev.weir.policy.conversation.Simplification;
 
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.collect.Streams;
 import dev.weir.model.Json;
 import dev.weir.model.JsonText;
 import dev.weir.policy.check.OutputSchema;
+import dev.weir.policy.conversation.ChatMessage;
+import dev.weir.policy.conversation.Conversation;
 import dev.weir.policy.conversation.OpenAiForm;
+import dev.weir.policy.conversation.Part;
+import dev.weir.policy.conversation.Prompts;
+import dev.weir.policy.conversation.Simplification;
 import dev.weir.policy.conversation.ToolSpec;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +37,7 @@ public record Content(
     public static final String CALL_A_TOOL = "Answer by calling a tool.";
 
     private static final int LONGEST_EMBEDDED = 2_000;
-private static final JsonFactory PARSERS = Json.factory(Json.DEEPEST);
+    private static final JsonFactory PARSERS = Json.factory(Json.DEEPEST);
 
     /** Reads the content of a request that intake has accepted. */
     public static Content of(byte[] request) {
@@ -89,31 +89,47 @@ private static final JsonFactory PARSERS = Json.factory(Json.DEEPEST);
     }
 
     /** What the user said last, in words. */
-public String said() {
- if (!chat) { return input instanceof Value.Text string ? string.text() : input.json().text(); }
- return Streams.findLast(messages().messages().stream().filter(message -> message.role() == ChatMessage.Role.USER))
-   .map(message -> message.parts().stream().map(part -> part.accept(Prompts.AS_TEXT)).collect(Collectors.joining("\n"))).orElse("");
-}
+    public String said() {
+        if (!chat) {
+            return input instanceof Value.Text string
+                    ? string.text()
+                    : input.json().text();
+        }
+        return Streams.findLast(
+                        messages().messages().stream().filter(message -> message.role() == ChatMessage.Role.USER))
+                .map(message -> message.parts().stream()
+                        .map(part -> part.accept(Prompts.AS_TEXT))
+                        .collect(Collectors.joining("\n")))
+                .orElse("");
+    }
 
-/** As much of it as is embedded. */
-public String saidInShort() { return Simplification.atMost(said(), LONGEST_EMBEDDED); }
+    /** As much of it as is embedded. */
+    public String saidInShort() {
+        return Simplification.atMost(said(), LONGEST_EMBEDDED);
+    }
 
-/** Whether {@link #said} is all that it asks, and short enough for one embedding to stand for all of it. */
-public boolean isOneQuestion() {
- if (chat) {
-  Conversation asked = messages();
-  if (asked.system() != null || asked.messages().size() > 1 || !asked.messages().get(0).parts().stream().allMatch(Part.Text.class::isInstance)) { return false; }
- }
- return said().length() <= LONGEST_EMBEDDED;
-}
+    /** Whether {@link #said} is all that it asks, and short enough for one embedding to stand for all of it. */
+    public boolean isOneQuestion() {
+        if (chat) {
+            Conversation asked = messages();
+            if (asked.system() != null
+                    || asked.messages().size() > 1
+                    || !asked.messages().get(0).parts().stream().allMatch(Part.Text.class::isInstance)) {
+                return false;
+            }
+        }
+        return said().length() <= LONGEST_EMBEDDED;
+    }
 
-private Conversation messages() {
- try { return OpenAiForm.read(input.tree(), null); } catch (InvalidRequest e) {
-  throw new IllegalArgumentException("An accepted request is unreadable: " + e.getMessage(), e);
- }
-}
+    private Conversation messages() {
+        try {
+            return OpenAiForm.read(input.tree(), null);
+        } catch (InvalidRequest e) {
+            throw new IllegalArgumentException("An accepted request is unreadable: " + e.getMessage(), e);
+        }
+    }
 
-public boolean needsToolCall() {
+    public boolean needsToolCall() {
         return toolChoice != null
                 && !Set.of("auto", "none").contains(toolChoice.tree().asText());
     }

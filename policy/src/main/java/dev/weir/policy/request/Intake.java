@@ -130,7 +130,10 @@ public final class Intake {
                         reading.refusal(),
                         unvetted,
                         now,
-                        origin.header(Headers.RECEIPT).orElse(null), null, null, null));
+                        origin.header(Headers.RECEIPT).orElse(null),
+                        null,
+                        null,
+                        null));
     }
 
     /** An oversized request still reaches the DLQ whole while there is room, so that a replay can succeed. */

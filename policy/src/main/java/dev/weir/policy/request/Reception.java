@@ -1,8 +1,4 @@
 package dev.weir.policy.request;
-import dev.weir.model.RequestKey;
-import dev.weir.policy.protocol.SessionMessage;
-import dev.weir.policy.config.Task;
-import dev.weir.policy.protocol.Terms;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -14,6 +10,7 @@ import com.google.common.cache.LoadingCache;
 import dev.weir.model.FailureReason;
 import dev.weir.model.Headers;
 import dev.weir.model.Json;
+import dev.weir.model.RequestKey;
 import dev.weir.model.avro.Frame;
 import dev.weir.model.avro.TooLarge;
 import dev.weir.model.avro.WriterSchema;
@@ -27,6 +24,8 @@ import dev.weir.policy.protocol.Origin;
 import dev.weir.policy.protocol.Payload;
 import dev.weir.policy.protocol.RunMessage.Submit;
 import dev.weir.policy.protocol.SchemaMessage;
+import dev.weir.policy.protocol.SessionMessage;
+import dev.weir.policy.protocol.Terms;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -171,13 +170,20 @@ public final class Reception {
         byte[] request = raw != null && submit.refusal() != null ? null : read.bytes();
         byte[] original = intake.carried(raw);
         Submit whole = submit.with(new Payload(request, read.metadata(), original, forReplay), arrival.lineage());
-Terms terms = submit.terms();
-String session = submit.refusal() == null ? config.orderedSession(terms) : null;
-// A session's order is fixed before its requests part ways by their ids.
-return session == null ? new Routed(admitted.key(), whole)
- : new Routed(RequestKey.of(terms.tenantId(), session), new SessionMessage.Join(admitted.key(), requireNonNull(config.taskOf(terms.taskType())).name(), whole)); }
+        Terms terms = submit.terms();
+        String session = submit.refusal() == null ? config.orderedSession(terms) : null;
+        // A session's order is fixed before its requests part ways by their ids.
+        return session == null
+                ? new Routed(admitted.key(), whole)
+                : new Routed(
+                        RequestKey.of(terms.tenantId(), session),
+                        new SessionMessage.Join(
+                                admitted.key(),
+                                requireNonNull(config.taskOf(terms.taskType())).name(),
+                                whole));
+    }
 
-private static String schemaId(byte[] framed) {
+    private static String schemaId(byte[] framed) {
         return Integer.toString(Frame.schemaId(framed));
     }
 }

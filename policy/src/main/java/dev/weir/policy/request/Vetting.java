@@ -75,19 +75,22 @@ final class Vetting {
                 promptTokens,
                 bytes,
                 questionHash(task, content),
-
-fields.value("metadata") != null,
+                fields.value("metadata") != null,
                 contentHash);
     }
 
     /** An answer that calls the caller's tools, or that follows from a session, is not safe to give twice. One that may be personal stays its user's. */
-private @Nullable String questionHash(Task task, Content content) throws InvalidRequest {
- if (!task.usesCache() || content.tools() != null || (task.memory() != null && fields.name("session_id") != null)) { return null; }
- boolean personal = task.agent() != null || task.memory() != null || task.minSimilarity() != null;
- return fields.digest(name -> QUESTION.contains(name) || (personal && name.equals("user_id")));
-}
+    private @Nullable String questionHash(Task task, Content content) throws InvalidRequest {
+        if (!task.usesCache()
+                || content.tools() != null
+                || (task.memory() != null && fields.name("session_id") != null)) {
+            return null;
+        }
+        boolean personal = task.agent() != null || task.memory() != null || task.minSimilarity() != null;
+        return fields.digest(name -> QUESTION.contains(name) || (personal && name.equals("user_id")));
+    }
 
-/** A field of the producer's own does no harm, but a misspelt cap or tenant would be dropped in silence. */
+    /** A field of the producer's own does no harm, but a misspelt cap or tenant would be dropped in silence. */
     private void refuseMisspellings() throws InvalidRequest {
         for (String name : fields.names()) {
             if (KNOWN.contains(name) || name.length() > 32) {
@@ -132,9 +135,10 @@ private @Nullable String questionHash(Task task, Content content) throws Invalid
             throw new InvalidRequest((content.chat() ? "messages" : "input") + " is empty.");
         }
         if (task.agent() != null && (!content.toolSpecs().isEmpty() || content.needsToolCall())) {
- throw new InvalidRequest("tools cannot be given, because the task " + task.name() + " is an agent with tools of its own.");
-}
-OutputSchema inputSchema = task.inputSchema();
+            throw new InvalidRequest(
+                    "tools cannot be given, because the task " + task.name() + " is an agent with tools of its own.");
+        }
+        OutputSchema inputSchema = task.inputSchema();
         if (inputSchema != null) {
             List<String> errors = content.chat()
                     ? List.of("it was replaced by messages")

@@ -38,7 +38,9 @@ record Allowance(Task task, Execution execution, History history) {
         return Math.min(
                 execution.retrial() != null
                         ? Machine.NEVER
-                        : after(execution.acceptedAt() + execution.pausedMs(), execution.terms().maxLatencyMs()),
+                        : after(
+                                execution.acceptedAt() + execution.pausedMs(),
+                                execution.terms().maxLatencyMs()),
                 started == null ? Machine.NEVER : after(started, task.caps().maxLatencyMs()));
     }
 
@@ -52,9 +54,11 @@ record Allowance(Task task, Execution execution, History history) {
     }
 
     /** For a request that waits behind other requests. */
-long waitsForOthersUntil(long now) { return Math.min(deadline(), waitsUntil(now)); }
+    long waitsForOthersUntil(long now) {
+        return Math.min(deadline(), waitsUntil(now));
+    }
 
-long moneyLeft() {
+    long moneyLeft() {
         BigDecimal taskCap = task.caps().maxCostUsd();
         long cap = Math.min(
                 taskCap == null ? Money.UNLIMITED : Money.fromUsd(taskCap),

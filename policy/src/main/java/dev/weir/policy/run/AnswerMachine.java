@@ -1,16 +1,16 @@
 package dev.weir.policy.run;
-import dev.weir.model.JsonText;
-import dev.weir.policy.memory.Chores;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.policy.config.Chore;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.model.FailureReason;
+import dev.weir.model.JsonText;
 import dev.weir.model.Outcome;
+import dev.weir.policy.config.Chore;
 import dev.weir.policy.config.Stage;
 import dev.weir.policy.config.Task;
 import dev.weir.policy.conversation.Reply;
+import dev.weir.policy.memory.Chores;
 import dev.weir.policy.protocol.Draft;
 import dev.weir.policy.protocol.Purpose;
 import dev.weir.policy.protocol.RunMessage.Classified;
@@ -43,8 +43,10 @@ final class AnswerMachine {
 
     Progress classified(Answer before, Classified reply) {
         Outcome outcome = reply.outcome();
-if (before.call().aim().purpose() == Purpose.RECALL) { return recalled(before, reply); }
-if (outcome == Outcome.SUCCESS) {
+        if (before.call().aim().purpose() == Purpose.RECALL) {
+            return recalled(before, reply);
+        }
+        if (outcome == Outcome.SUCCESS) {
             return passed(before, reply);
         }
         if (outcome == Outcome.CRITIC_REJECTED) {
@@ -62,11 +64,11 @@ if (outcome == Outcome.SUCCESS) {
         }
         // The task's choices are about its own models' answers, not about a critic's.
         Reaction reaction = switch (call.aim().purpose()) {
- case CRITIQUE -> Reaction.byDefault(outcome);
- // A database that is away is no fault of the model's, and is worth as many tries as one.
- case MEMORISE -> outcome == Outcome.UNKNOWN_FAILURE ? Reaction.RETRY : Reaction.byDefault(outcome);
- default -> Reaction.to(outcome, scope.task());
-};
+            case CRITIQUE -> Reaction.byDefault(outcome);
+            // A database that is away is no fault of the model's, and is worth as many tries as one.
+            case MEMORISE -> outcome == Outcome.UNKNOWN_FAILURE ? Reaction.RETRY : Reaction.byDefault(outcome);
+            default -> Reaction.to(outcome, scope.task());
+        };
         FailureReason reason = FailureReason.of(outcome);
         return switch (reaction) {
             case RETRY -> follow(answer, recovery.retry());
@@ -85,21 +87,29 @@ if (outcome == Outcome.SUCCESS) {
     }
 
     /** The final answer has its own corrections. */
-Progress reduce(Answer answer) {
- scope.dossier().dropDrafts(answer.drafts());
- return open(new Answer(answer.call(), 0, 0), Purpose.DRAFT, Trail.REDUCER);
-}
+    Progress reduce(Answer answer) {
+        scope.dossier().dropDrafts(answer.drafts());
+        return open(new Answer(answer.call(), 0, 0), Purpose.DRAFT, Trail.REDUCER);
+    }
 
-/** It has one try, since the request is answered without it rather than late. */
-private Progress recalled(Answer answer, Classified reply) {
- JsonText facts = reply.product();
- if (facts != null && scope.execution().nature().remembers()) {
-  scope.dossier().keep(scope.dossier().memory(scope.execution()).with(facts.tree().valueStream().map(JsonNode::asText).toList()));
- }
- return reply.draft() == null ? open(answer, Purpose.DRAFT, answer.call().aim().startAt()) : checked(answer, reply.draft());
-}
+    /** It has one try, since the request is answered without it rather than late. */
+    private Progress recalled(Answer answer, Classified reply) {
+        JsonText facts = reply.product();
+        if (facts != null && scope.execution().nature().remembers()) {
+            scope.dossier()
+                    .keep(scope.dossier()
+                            .memory(scope.execution())
+                            .with(facts.tree()
+                                    .valueStream()
+                                    .map(JsonNode::asText)
+                                    .toList()));
+        }
+        return reply.draft() == null
+                ? open(answer, Purpose.DRAFT, answer.call().aim().startAt())
+                : checked(answer, reply.draft());
+    }
 
-/** Whether the doubled output cap was more than the model takes, which is no fault of the request. */
+    /** Whether the doubled output cap was more than the model takes, which is no fault of the request. */
     private static boolean overreached(Call call, Outcome outcome) {
         return outcome == Outcome.BAD_REQUEST && call.triesHere().lessons().outputCap() != null;
     }
@@ -112,15 +122,22 @@ private Progress recalled(Answer answer, Classified reply) {
                     .toList();
             return new Progress(answer, new Accepted(latest(answer), flags), null);
         }
-        return call.aim().purpose() == Purpose.MEMORISE ? new Progress(answer, new Accepted(Draft.of("", "", ""), List.of()), null) : checked(answer, requireNonNull(reply.draft()));
-}
+        return call.aim().purpose() == Purpose.MEMORISE
+                ? new Progress(answer, new Accepted(Draft.of("", "", ""), List.of()), null)
+                : checked(answer, requireNonNull(reply.draft()));
+    }
 
-/** For a draft that has passed the code checks. */
-private Progress checked(Answer answer, Draft draft) {
- if (scope.execution().nature().chore() == Chore.FACTS && !Chores.facts(draft).isEmpty()) { return open(keep(answer, draft), Purpose.MEMORISE, null); }
- if (scope.task().critic() == null || draft.kind() == Draft.Kind.PROPOSAL) { return new Progress(answer, new Accepted(draft, List.of()), null); }
+    /** For a draft that has passed the code checks. */
+    private Progress checked(Answer answer, Draft draft) {
+        if (scope.execution().nature().chore() == Chore.FACTS
+                && !Chores.facts(draft).isEmpty()) {
+            return open(keep(answer, draft), Purpose.MEMORISE, null);
+        }
+        if (scope.task().critic() == null || draft.kind() == Draft.Kind.PROPOSAL) {
+            return new Progress(answer, new Accepted(draft, List.of()), null);
+        }
 
-return open(keep(answer, draft), Purpose.CRITIQUE, null);
+        return open(keep(answer, draft), Purpose.CRITIQUE, null);
     }
 
     private Progress rejectedByCritic(Answer answer, Classified reply) {
@@ -131,7 +148,10 @@ return open(keep(answer, draft), Purpose.CRITIQUE, null);
             return correct(answer, draft);
         }
         FailureReason reason = FailureReason.CRITIC_REJECTED;
-        List<Stage> left = scope.task().chain(scope.execution().terms().route(), scope.history().trail().inChain(draft.stage()));
+        List<Stage> left = scope.task()
+                .chain(
+                        scope.execution().terms().route(),
+                        scope.history().trail().inChain(draft.stage()));
         return switch (choice) {
             case RETRY -> correct(answer, draft);
             case FALLBACK ->
@@ -162,7 +182,7 @@ return open(keep(answer, draft), Purpose.CRITIQUE, null);
     private Progress stopped(Answer answer, Stop stop) {
         return switch (answer.call().aim().purpose()) {
             case DRAFT, CORRECT, REWRITE, TOOL, MEMORISE -> new Progress(answer, null, stop);
-case RECALL -> open(answer, Purpose.DRAFT, answer.call().aim().startAt());
+            case RECALL -> open(answer, Purpose.DRAFT, answer.call().aim().startAt());
             // An answer that its critic did not see is neither passed nor thrown away.
             case CRITIQUE -> new Progress(answer, null, new Stop(Stop.Exit.TRIAGE, stop.reason()));
             case REPAIR ->

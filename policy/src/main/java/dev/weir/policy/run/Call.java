@@ -63,8 +63,9 @@ public record Call(
         /** Its message is on {@code retry} or {@code fallback}. */
         HOPPING,
         BACKING_OFF,
-/** It has asked the cache for a tool's result. */
-CONSULTING }
+        /** It has asked the cache for a tool's result. */
+        CONSULTING
+    }
 
     /**
      * Where the Call stands, and all that it holds.
@@ -142,13 +143,13 @@ CONSULTING }
     }
 
     /** Done with all of those stages but one. */
-Call keptTo(String only, List<String> stages) {
- Map<String, Tries> changed = new TreeMap<>(tries);
- stages.stream().filter(name -> !name.equals(only)).forEach(name -> changed.put(name, Tries.NONE.asSpent()));
- return new Call(aim, serial, stage, changed, position, setback, waitingSince);
-}
+    Call keptTo(String only, List<String> stages) {
+        Map<String, Tries> changed = new TreeMap<>(tries);
+        stages.stream().filter(name -> !name.equals(only)).forEach(name -> changed.put(name, Tries.NONE.asSpent()));
+        return new Call(aim, serial, stage, changed, position, setback, waitingSince);
+    }
 
-boolean isDoneWith(String stageName, String model) {
+    boolean isDoneWith(String stageName, String model) {
         return triesAt(stageName).spent() || triesAt(member(stageName, model)).spent();
     }
 

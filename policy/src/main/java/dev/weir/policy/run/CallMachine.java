@@ -1,5 +1,4 @@
 package dev.weir.policy.run;
-import dev.weir.policy.agent.Use;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,14 +6,13 @@ import dev.weir.model.Attempt;
 import dev.weir.model.Event;
 import dev.weir.model.FailureReason;
 import dev.weir.model.Outcome;
+import dev.weir.policy.agent.Use;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.machine.Turn.Hop;
 import dev.weir.policy.money.Money;
 import dev.weir.policy.protocol.BudgetMessage;
 import dev.weir.policy.protocol.BudgetMessage.Hold;
-import dev.weir.policy.protocol.Job;
-import dev.weir.policy.protocol.Permit;
 import dev.weir.policy.protocol.Purpose;
 import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.run.Call.Phase;
@@ -90,18 +88,18 @@ final class CallMachine {
     }
 
     private boolean waitsOutAnOutage(Call call) {
- return switch (call.aim().purpose()) {
-  case DRAFT, CORRECT, REWRITE -> scope.task().degrade() == null;
-  case CRITIQUE, MEMORISE -> true;
-  case REPAIR, RECALL -> false;
-  case TOOL -> {
-   Use use = new Orders(scope, call).use();
-   yield use.approvedBy() != null || use.state() == Use.State.UNKNOWN;
-  }
- };
-}
+        return switch (call.aim().purpose()) {
+            case DRAFT, CORRECT, REWRITE -> scope.task().degrade() == null;
+            case CRITIQUE, MEMORISE -> true;
+            case REPAIR, RECALL -> false;
+            case TOOL -> {
+                Use use = new Orders(scope, call).use();
+                yield use.approvedBy() != null || use.state() == Use.State.UNKNOWN;
+            }
+        };
+    }
 
-private Progress ask(Call call, Chain chain, Phase phase, List<Option> options, long until) {
+    private Progress ask(Call call, Chain chain, Phase phase, List<Option> options, long until) {
         Call asking = call.withNextSerial();
         Set<String> asked = new HashSet<>();
         for (Option option : options) {
@@ -133,7 +131,8 @@ private Progress ask(Call call, Chain chain, Phase phase, List<Option> options, 
         }
         Call placed = call.atStage(option.orElseThrow().stage().name());
         boolean free = call.aim().purpose() == Purpose.TOOL && quote.get().reserved() == 0;
-Optional<String> unasked = scope.accounts().stream().filter(account -> !free)
+        Optional<String> unasked = scope.accounts().stream()
+                .filter(account -> !free)
                 .filter(account ->
                         held.holds().stream().noneMatch(hold -> hold.account().equals(account)))
                 .findFirst();
@@ -169,10 +168,14 @@ Optional<String> unasked = scope.accounts().stream().filter(account -> !free)
     }
 
     private Progress dispatch(Call call, Call.Flight flight) {
- turn.send(Hop.ATTEMPTS, turn.partition(), turn.key(), new Orders(scope, call).job(flight));
- scope.diary().note(Event.Type.DISPATCHED, flight.permit().model(), flight.kind().label());
+        turn.send(Hop.ATTEMPTS, turn.partition(), turn.key(), new Orders(scope, call).job(flight));
+        scope.diary()
+                .note(
+                        Event.Type.DISPATCHED,
+                        flight.permit().model(),
+                        flight.kind().label());
 
-return Progress.going(call.at(Position.of(Phase.CALLING, flight)));
+        return Progress.going(call.at(Position.of(Phase.CALLING, flight)));
     }
 
     private static Attempt.Kind kind(Call call, Chain chain) {

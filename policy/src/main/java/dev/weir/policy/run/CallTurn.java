@@ -1,21 +1,23 @@
 package dev.weir.policy.run;
-import dev.weir.policy.machine.Turn;
-import dev.weir.model.Event;
-import dev.weir.policy.protocol.RunMessage;
-import dev.weir.policy.protocol.Permit;
-import dev.weir.policy.conversation.Reply;
-import dev.weir.policy.protocol.BudgetMessage;
-import java.util.function.BiFunction;
-import dev.weir.policy.protocol.DeskMessage;
-import com.google.common.collect.Iterables;
-import dev.weir.policy.config.Config;
-import dev.weir.policy.protocol.Purpose;
-import dev.weir.model.Outcome;
-import dev.weir.policy.protocol.AttemptId;
-import java.util.List;
-import dev.weir.model.Attempt;
+
 import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterables;
+import dev.weir.model.Attempt;
+import dev.weir.model.Event;
+import dev.weir.model.Outcome;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.conversation.Reply;
+import dev.weir.policy.machine.Turn;
+import dev.weir.policy.protocol.AttemptId;
+import dev.weir.policy.protocol.BudgetMessage;
+import dev.weir.policy.protocol.DeskMessage;
+import dev.weir.policy.protocol.Permit;
+import dev.weir.policy.protocol.Purpose;
+import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.protocol.RunMessage.Classified;
+import java.util.List;
+import java.util.function.BiFunction;
 
 /** One turn of a Run, for one of its Calls. It keeps the accounts and passes each message down. What follows is up to the Call's owner. */
 abstract sealed class CallTurn permits Work, ToolWork {
@@ -58,7 +60,9 @@ abstract sealed class CallTurn permits Work, ToolWork {
     }
 
     final RunState unfunded(RunMessage.Unfunded refusal) {
-        return step(refusal.waits() ? call.queuedAt(new Call.Spot(refusal.account(), turn.key())) : call, CallMachine::unfunded);
+        return step(
+                refusal.waits() ? call.queuedAt(new Call.Spot(refusal.account(), turn.key())) : call,
+                CallMachine::unfunded);
     }
 
     final RunState resumed(long at) {
@@ -78,7 +82,12 @@ abstract sealed class CallTurn permits Work, ToolWork {
     }
 
     final RunState lost(AttemptId id) {
-        return classified(Classified.silent(id, Outcome.LOST, "The process that made the call died or was cut off.", call.flight().permit().notBefore(), Reply.Circumstance.UNANSWERED));
+        return classified(Classified.silent(
+                id,
+                Outcome.LOST,
+                "The process that made the call died or was cut off.",
+                call.flight().permit().notBefore(),
+                Reply.Circumstance.UNANSWERED));
     }
 
     final RunState classified(Classified reply) {
@@ -86,14 +95,24 @@ abstract sealed class CallTurn permits Work, ToolWork {
         Purpose purpose = call.aim().purpose();
         var billing = new Billing(config, execution, flight, reply);
         History.Bill bill = purpose == Purpose.TOOL ? billing.ofTool() : billing.ofModel();
-        Holdings.settle(turn, flight, DeskMessage.Release.after(flight.permit(), reply), requireNonNullElse(bill.cost(), 0L));
+        Holdings.settle(
+                turn, flight, DeskMessage.Release.after(flight.permit(), reply), requireNonNullElse(bill.cost(), 0L));
         var diary = new Diary(turn, execution);
         History billed = history.charged(bill).withClockStarted(reply.startedAt());
         if (purpose.embeds()) {
-            diary.note(Event.Type.MEMORY_USED, flight.permit().model(), String.join(": ", Iterables.concat(List.of(reply.outcome().label()), reply.errors())));
+            diary.note(
+                    Event.Type.MEMORY_USED,
+                    flight.permit().model(),
+                    String.join(": ", Iterables.concat(List.of(reply.outcome().label()), reply.errors())));
             return replied(billed, reply);
         }
-        var attempt = new Attempt(flight.kind(), flight.permit().model(), reply.outcome(), reply.httpStatus(), reply.latencyMs(), reply.errors());
+        var attempt = new Attempt(
+                flight.kind(),
+                flight.permit().model(),
+                reply.outcome(),
+                reply.httpStatus(),
+                reply.latencyMs(),
+                reply.errors());
         diary.attempted(attempt);
         return replied(billed.with(attempt, bill.paid()), reply);
     }

@@ -1,25 +1,11 @@
 package dev.weir.policy.run;
-import dev.weir.policy.config.Agent;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import dev.weir.policy.config.Model;
-import dev.weir.policy.config.Price;
+import dev.weir.policy.config.Agent;
 import dev.weir.policy.config.Stage;
 import dev.weir.policy.config.Task;
-import dev.weir.policy.conversation.Prompts;
-import dev.weir.policy.conversation.Tokens;
-import dev.weir.policy.money.Money;
-import dev.weir.policy.protocol.AttemptId;
-import dev.weir.policy.protocol.DeskMessage;
-import dev.weir.policy.protocol.Draft;
-import dev.weir.policy.protocol.Purpose;
-import dev.weir.policy.protocol.Terms;
-import dev.weir.policy.request.Content;
-import dev.weir.policy.request.InvalidRequest;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,23 +37,39 @@ final class Chain {
                         .toList();
             case REPAIR -> Stream.ofNullable(task.repairModel()).map(Stage::of).toList();
             case DRAFT, CORRECT, REWRITE -> authors(scope, call.aim().startAt());
-case TOOL -> scope.config().withFallback(requireNonNull(call.aim().startAt())).stream().map(tool -> Stage.of(tool.name())).toList();
-case RECALL, MEMORISE -> Stream.ofNullable(scope.config().vectors()).map(vectors -> Stage.of(vectors.model())).toList();
-};
-this.quoter = new Quoter(scope, call);
-}
+            case TOOL ->
+                scope.config().withFallback(requireNonNull(call.aim().startAt())).stream()
+                        .map(tool -> Stage.of(tool.name()))
+                        .toList();
+            case RECALL, MEMORISE ->
+                Stream.ofNullable(scope.config().vectors())
+                        .map(vectors -> Stage.of(vectors.model()))
+                        .toList();
+        };
+        this.quoter = new Quoter(scope, call);
+    }
 
-/** Where the reducer fails, the planner's chain writes in its place. */
-private static List<Stage> authors(Scope scope, @Nullable String startAt) {
- List<Stage> chain = scope.task().chain(scope.execution().terms().route(), scope.history().trail().inChain(startAt));
- Agent agent = scope.task().agent();
- return Trail.REDUCER.equals(startAt) && agent != null && agent.reducer() != null
-  ? Stream.concat(Stream.of(new Stage(Trail.REDUCER, Map.of(agent.reducer(), 1), null, null, null, false)), chain.stream()).toList() : chain;
-}
+    /** Where the reducer fails, the planner's chain writes in its place. */
+    private static List<Stage> authors(Scope scope, @Nullable String startAt) {
+        List<Stage> chain = scope.task()
+                .chain(
+                        scope.execution().terms().route(),
+                        scope.history().trail().inChain(startAt));
+        Agent agent = scope.task().agent();
+        return Trail.REDUCER.equals(startAt) && agent != null && agent.reducer() != null
+                ? Stream.concat(
+                                Stream.of(
+                                        new Stage(Trail.REDUCER, Map.of(agent.reducer(), 1), null, null, null, false)),
+                                chain.stream())
+                        .toList()
+                : chain;
+    }
 
-Quoter quoter() { return quoter; }
+    Quoter quoter() {
+        return quoter;
+    }
 
-boolean startsWith(String stage) {
+    boolean startsWith(String stage) {
         return !stages.isEmpty() && stages.get(0).name().equals(stage);
     }
 
@@ -79,7 +81,7 @@ boolean startsWith(String stage) {
 
     /** What is not spent and fits the request's cost cap, in order; only of one stage if the task would rather wait. */
     List<Option> usable() {
-        
+
         List<Option> options = new ArrayList<>();
         for (Stage stage : stages) {
             if (!options.isEmpty() && scope.waitsForStage(call)) {
@@ -87,8 +89,7 @@ boolean startsWith(String stage) {
             }
             for (String model : stage.pool().keySet()) {
                 var option = new Option(stage, model);
-                if (!call.isDoneWith(stage.name(), model)
-                        && quoter.isAffordable(option)) {
+                if (!call.isDoneWith(stage.name(), model) && quoter.isAffordable(option)) {
                     options.add(option);
                 }
             }
@@ -132,6 +133,4 @@ boolean startsWith(String stage) {
                 .findFirst()
                 .or(() -> options.stream().findFirst());
     }
-
-    
 }

@@ -1,21 +1,20 @@
 package dev.weir.policy.run;
-import dev.weir.model.RequestKey;
-import dev.weir.policy.protocol.SessionMessage;
-import dev.weir.policy.config.Chore;
-import dev.weir.model.ToolAction;
-import dev.weir.policy.protocol.Terms;
-import dev.weir.policy.agent.Transcript;
-import static java.util.Objects.requireNonNull;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.model.Event;
 import dev.weir.model.FailureReason;
 import dev.weir.model.JsonText;
 import dev.weir.model.Outcome;
+import dev.weir.model.RequestKey;
 import dev.weir.model.Result;
 import dev.weir.model.Result.Status;
 import dev.weir.model.Result.Validation;
+import dev.weir.model.ToolAction;
 import dev.weir.model.TriageCase;
+import dev.weir.policy.agent.Transcript;
+import dev.weir.policy.config.Chore;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Model;
 import dev.weir.policy.config.Task;
@@ -25,10 +24,13 @@ import dev.weir.policy.protocol.Draft;
 import dev.weir.policy.protocol.Payload;
 import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.protocol.RunMessage.Command;
+import dev.weir.policy.protocol.SessionMessage;
+import dev.weir.policy.protocol.Terms;
 import dev.weir.policy.request.Content;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+
 /** Ends or pauses an execution, and gives up its session and its lead in the cache. */
 record Closing(Config config, Turn turn, Execution execution, History history, int drafts) {
     Closing adding(Draft draft) {
@@ -48,7 +50,15 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
     RunState degrade(Task.Degrade degrade, FailureReason reason) {
         JsonText value = degrade.output();
         String raw = value == null ? null : value.unquoted();
-        return finish(new Ending(Status.DEGRADED, reason, requireNonNullElse(degrade.message(), Wording.of(reason)), new Ending.Output(null, null, false, value, raw, null), Validation.SKIPPED, List.of(), null, null));
+        return finish(new Ending(
+                Status.DEGRADED,
+                reason,
+                requireNonNullElse(degrade.message(), Wording.of(reason)),
+                new Ending.Output(null, null, false, value, raw, null),
+                Validation.SKIPPED,
+                List.of(),
+                null,
+                null));
     }
 
     RunState fail(FailureReason reason) {
@@ -77,7 +87,8 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
     /** Another request under an id in use. It gets no result, which would overwrite the first request's. */
     void conflict(Payload payload, @Nullable Transcript inherited) {
         Transcript steps = inherited != null ? inherited : new Transcript(execution.id(), List.of());
-        publisher().deadLettered(results(failure(FailureReason.DUPLICATE_ID), payload.metadata(), steps), payload, steps);
+        publisher()
+                .deadLettered(results(failure(FailureReason.DUPLICATE_ID), payload.metadata(), steps), payload, steps);
     }
 
     RunState openCase(FailureReason reason, List<String> flags, int serial) {
@@ -96,15 +107,27 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
         Result result = publisher().announced(forms);
         List<TriageCase.Answer> answers = IntStream.range(0, drafts)
                 .mapToObj(dossier()::draft)
-                .map(draft -> new TriageCase.Answer(draft.model(), draft.toolCalls() == null ? draft.text() : draft.shown(), draft.outcome(), draft.errors()))
+                .map(draft -> new TriageCase.Answer(
+                        draft.model(),
+                        draft.toolCalls() == null ? draft.text() : draft.shown(),
+                        draft.outcome(),
+                        draft.errors()))
                 .toList();
         JsonText input = Content.of(dossier().request()).input().json();
         Result bare = forms.get(forms.size() - 1);
-        publisher().opened(List.of(
-                new TriageCase(result, input, answers, call),
-                new TriageCase(result, input, answers.subList(Math.max(0, drafts - 1), drafts), call),
-                new TriageCase(bare, null, List.of(), call),
-                new TriageCase(bare, null, List.of(), call == null ? null : new TriageCase.ProposedCall(call.tool(), null, call.idempotencyKey(), call.expiresAt()))));
+        publisher()
+                .opened(List.of(
+                        new TriageCase(result, input, answers, call),
+                        new TriageCase(result, input, answers.subList(Math.max(0, drafts - 1), drafts), call),
+                        new TriageCase(bare, null, List.of(), call),
+                        new TriageCase(
+                                bare,
+                                null,
+                                List.of(),
+                                call == null
+                                        ? null
+                                        : new TriageCase.ProposedCall(
+                                                call.tool(), null, call.idempotencyKey(), call.expiresAt()))));
         diary().reached(Event.Type.CASE_OPENED, result);
         leaveCache(null);
         leaveSession();
@@ -117,7 +140,8 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
             return finishChore(ending);
         }
         Transcript transcript = transcript();
-        JsonText metadata = execution.terms().hasMetadata() ? dossier().payload().metadata() : null;
+        JsonText metadata =
+                execution.terms().hasMetadata() ? dossier().payload().metadata() : null;
         Result result;
         if (ending.status() == Status.FAILED) {
             List<Result> forms = results(ending, metadata, transcript);
@@ -127,9 +151,11 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
                 publisher().deadLettered(forms, dossier().payload(), transcript);
             }
         } else {
-            result = result(ending, metadata, transcript.actions(execution.terms().tenantId()));
+            result = result(
+                    ending, metadata, transcript.actions(execution.terms().tenantId()));
             if (!publisher().answered(result)) {
-                return finish(Ending.failure(FailureReason.TOO_LARGE, "The result is too large for the results topic."));
+                return finish(
+                        Ending.failure(FailureReason.TOO_LARGE, "The result is too large for the results topic."));
             }
         }
         Task task = task();
@@ -137,7 +163,11 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
             new Remembrance(task, turn, execution).answered(result.rawOutput());
         }
         // An answer that tells of a side effect would be a lie to the next who asks.
-        leaveCache(result.actions().stream().allMatch(action -> action.status() == ToolAction.Status.OK && !action.sideEffects()) ? answer : null);
+        leaveCache(
+                result.actions().stream()
+                                .allMatch(action -> action.status() == ToolAction.Status.OK && !action.sideEffects())
+                        ? answer
+                        : null);
         leaveSession();
         return end(result);
     }
@@ -146,7 +176,11 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
     private RunState finishChore(Ending ending) {
         Terms terms = execution.terms();
         if (execution.nature().chore() == Chore.SUMMARY) {
-            turn.route(RequestKey.of(terms.tenantId(), requireNonNull(terms.sessionId())), new SessionMessage.Summarised(terms.requestId(), ending.output() == null ? null : ending.output().raw()));
+            turn.route(
+                    RequestKey.of(terms.tenantId(), requireNonNull(terms.sessionId())),
+                    new SessionMessage.Summarised(
+                            terms.requestId(),
+                            ending.output() == null ? null : ending.output().raw()));
         }
         return end(result(ending.withoutOutput(), null, List.of()));
     }
@@ -163,7 +197,13 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
         if (key != null) {
             Task task = task();
             CacheMessage.Kept kept = key.equals(Execution.cacheKey(task, execution.terms())) ? answer : null;
-            turn.send(Turn.Hop.CACHE, key, new CacheMessage.Leave(turn.key(), kept, task == null ? 0 : task.keepAnswersFor().toMillis()));
+            turn.send(
+                    Turn.Hop.CACHE,
+                    key,
+                    new CacheMessage.Leave(
+                            turn.key(),
+                            kept,
+                            task == null ? 0 : task.keepAnswersFor().toMillis()));
             if (kept != null) {
                 new Remembrance(requireNonNull(task), turn, execution).keep(kept.draft());
             }
@@ -195,13 +235,19 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
     /** A result that holds no output: whole, and then as small as it can be. */
     private List<Result> results(Ending ending, @Nullable JsonText metadata, Transcript transcript) {
         List<ToolAction> actions = transcript.actions(execution.terms().tenantId());
-        return List.of(result(ending, metadata, actions), result(ending, null, actions.stream().map(ToolAction::withoutArguments).toList()));
+        return List.of(
+                result(ending, metadata, actions),
+                result(
+                        ending,
+                        null,
+                        actions.stream().map(ToolAction::withoutArguments).toList()));
     }
 
     private Result result(Ending ending, @Nullable JsonText metadata, List<ToolAction> actions) {
         // An answer from the cache is known to have cost nothing, where costs are known at all.
         Ending.Output output = ending.output();
-        Model author = output == null || !output.cached() ? null : config.models().get(output.model());
+        Model author =
+                output == null || !output.cached() ? null : config.models().get(output.model());
         History spent = author != null && author.price() != null ? history.priced() : history;
         return ending.result(task(), execution, spent, metadata, actions, turn.now());
     }

@@ -42,8 +42,7 @@ final class Consultation {
                         turn.key(), new AttemptId(execution.id(), serial), maxAge.toMillis(), degrading == null));
         new Diary(turn, execution).note(Event.Type.CACHE_ASKED, null, degrading == null ? "fresh" : "stale");
         var allowance = new Allowance(task, execution, closing.history());
-        long dueAt =
-                degrading == null ? allowance.waitsForOthersUntil(turn.now()) : Machine.NEVER;
+        long dueAt = degrading == null ? allowance.waitsForOthersUntil(turn.now()) : Machine.NEVER;
         return new Consulting(execution, closing.history(), closing.drafts(), serial, degrading, dueAt);
     }
 
@@ -67,5 +66,6 @@ final class Consultation {
     }
 
     RunState commanded(RunMessage.Command command) {
-        return new Diary(turn, state.execution()).takesCancellation(command, null) ? closing.cancel(command) : state; }
+        return new Diary(turn, state.execution()).takesCancellation(command, null) ? closing.cancel(command) : state;
+    }
 }

@@ -1,5 +1,4 @@
 package dev.weir.policy.run;
-import picocli.CommandLine.Command;
 
 import com.google.common.base.Ascii;
 import dev.weir.model.Attempt;
@@ -54,7 +53,8 @@ record Diary(Turn turn, Execution execution) {
         String words =
                 command.action() == RunMessage.Action.APPROVE || command.text() == null ? "" : ": " + command.text();
         String edited = command.action() == RunMessage.Action.APPROVE && command.text() != null
-                ? ", with an edited output" : command.arguments() != null ? ", with edited arguments" : "";
+                ? ", with an edited output"
+                : command.arguments() != null ? ", with edited arguments" : "";
         write(
                 Event.Type.COMMAND_APPLIED,
                 null,
@@ -66,24 +66,32 @@ record Diary(Turn turn, Execution execution) {
     }
 
     /** For a Run with no open case. It answers the command itself if it does not take it. */
-boolean takesCancellation(RunMessage.Command command, RunMessage.@Nullable Command earlier) {
- if (earlier != null) { refused(command, "It is being cancelled."); return false; }
- if (command.action() != RunMessage.Action.CANCEL) {
-  Execution.Pause pause = execution.pause();
-  refused(command, pause == null ? "It has no open case." : "A decision by " + pause.by() + " came first.");
- }
- return command.action() == RunMessage.Action.CANCEL;
-}
+    boolean takesCancellation(RunMessage.Command command, RunMessage.@Nullable Command earlier) {
+        if (earlier != null) {
+            refused(command, "It is being cancelled.");
+            return false;
+        }
+        if (command.action() != RunMessage.Action.CANCEL) {
+            Execution.Pause pause = execution.pause();
+            refused(command, pause == null ? "It has no open case." : "A decision by " + pause.by() + " came first.");
+        }
+        return command.action() == RunMessage.Action.CANCEL;
+    }
 
-/** Likewise for a Run with an open case, where an approval may be at its checks. */
-boolean takesDecision(RunMessage.Command command, String caseId, RunMessage.@Nullable Command earlier) {
- if (earlier != null) { refused(command, "An approval by " + earlier.by() + " came first."); return false; }
- boolean forThisCase = command.action() == RunMessage.Action.CANCEL || caseId.equals(command.caseId());
- if (!forThisCase) { refused(command, "That is not the open case of this request."); }
- return forThisCase;
-}
+    /** Likewise for a Run with an open case, where an approval may be at its checks. */
+    boolean takesDecision(RunMessage.Command command, String caseId, RunMessage.@Nullable Command earlier) {
+        if (earlier != null) {
+            refused(command, "An approval by " + earlier.by() + " came first.");
+            return false;
+        }
+        boolean forThisCase = command.action() == RunMessage.Action.CANCEL || caseId.equals(command.caseId());
+        if (!forThisCase) {
+            refused(command, "That is not the open case of this request.");
+        }
+        return forThisCase;
+    }
 
-void refused(RunMessage.Command command, String why) {
+    void refused(RunMessage.Command command, String why) {
         write(Event.Type.COMMAND_REFUSED, null, why, Machine.NEVER, command.id(), null, null);
     }
 

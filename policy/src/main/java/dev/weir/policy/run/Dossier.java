@@ -1,15 +1,17 @@
 package dev.weir.policy.run;
-import dev.weir.policy.memory.Recollection;
-import java.util.List;
-import java.util.stream.IntStream;
-import dev.weir.policy.agent.Step;
-import dev.weir.policy.agent.Transcript;
-import static java.util.Objects.requireNonNullElse;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.policy.agent.Step;
+import dev.weir.policy.agent.Transcript;
 import dev.weir.policy.machine.Rows;
+import dev.weir.policy.memory.Recollection;
 import dev.weir.policy.protocol.Draft;
 import dev.weir.policy.protocol.Payload;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** The rows of one execution: its payload, its drafts and steps by number, and what it was told of the past. */
 record Dossier(Rows rows) {
     private static final String PAYLOAD = "payload";
@@ -52,7 +54,13 @@ record Dossier(Rows rows) {
     }
 
     Transcript transcript(Execution execution, Trail trail) {
-        return new Transcript(execution.firstId(), trail.steps() == 0 ? List.of() : IntStream.range(0, trail.steps()).mapToObj(number -> rows.get(STEP + number, Step.class)).toList());
+        return new Transcript(
+                execution.firstId(),
+                trail.steps() == 0
+                        ? List.of()
+                        : IntStream.range(0, trail.steps())
+                                .mapToObj(number -> rows.get(STEP + number, Step.class))
+                                .toList());
     }
 
     void keep(Recollection memory) {
@@ -60,7 +68,8 @@ record Dossier(Rows rows) {
     }
 
     Recollection memory(Execution execution) {
-        return requireNonNullElse(execution.nature().remembers() ? rows.find(MEMORY, Recollection.class) : null, Recollection.NONE);
+        return requireNonNullElse(
+                execution.nature().remembers() ? rows.find(MEMORY, Recollection.class) : null, Recollection.NONE);
     }
 
     void close(Execution execution, Trail trail, int drafts) {

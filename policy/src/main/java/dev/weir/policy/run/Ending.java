@@ -1,6 +1,4 @@
 package dev.weir.policy.run;
-import dev.weir.model.ToolAction;
-import java.util.Set;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -12,10 +10,12 @@ import dev.weir.model.JsonText;
 import dev.weir.model.Result;
 import dev.weir.model.Result.Status;
 import dev.weir.model.Result.Validation;
+import dev.weir.model.ToolAction;
 import dev.weir.policy.config.Task;
 import dev.weir.policy.protocol.Draft;
 import dev.weir.policy.protocol.Terms;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,9 +77,11 @@ public record Ending(
         return new Ending(status, reason, message, cached, validation, flags, caseId, decidedBy);
     }
 
-    Ending withoutOutput() { return new Ending(status, reason, message, null, validation, flags, caseId, decidedBy); }
+    Ending withoutOutput() {
+        return new Ending(status, reason, message, null, validation, flags, caseId, decidedBy);
+    }
 
-Ending after(Validation checks) {
+    Ending after(Validation checks) {
         return new Ending(status, reason, message, output, checks, flags, caseId, decidedBy);
     }
 
@@ -92,14 +94,23 @@ Ending after(Validation checks) {
         return result(null, execution, History.atStartOf(execution), metadata, List.of(), execution.acceptedAt());
     }
 
-    Result result(@Nullable Task task, Execution execution, History history, @Nullable JsonText metadata, List<ToolAction> actions, long now) {
+    Result result(
+            @Nullable Task task,
+            Execution execution,
+            History history,
+            @Nullable JsonText metadata,
+            List<ToolAction> actions,
+            long now) {
         Terms terms = execution.terms();
         String model = output != null ? output.model() : lastAuthor(history);
-        Standing standing = Standing.of(task, terms, output != null ? history.trail().inChain(output.stage()) : model);
+        Standing standing =
+                Standing.of(task, terms, output != null ? history.trail().inChain(output.stage()) : model);
         Execution.Pause pause = execution.pause();
-Ending decided = pause == null || caseId != null ? this : decided(requireNonNullElse(decidedBy, pause.by()), pause.caseId());
+        Ending decided = pause == null || caseId != null
+                ? this
+                : decided(requireNonNullElse(decidedBy, pause.by()), pause.caseId());
 
-return new Result(
+        return new Result(
                 terms.requestId(),
                 execution.id(),
                 execution.replayOf(),
@@ -130,12 +141,14 @@ return new Result(
                 history.tokensOut(),
                 history.costUsd(),
                 Math.max(0, now - execution.acceptedAt()),
-                history.attempts(), actions);
+                history.attempts(),
+                actions);
     }
 
     private static @Nullable String lastAuthor(History history) {
         return history.attempts().stream()
-                .filter(attempt -> !Set.of(Attempt.Kind.CRITIC, Attempt.Kind.REPAIR, Attempt.Kind.TOOL).contains(attempt.kind()))
+                .filter(attempt -> !Set.of(Attempt.Kind.CRITIC, Attempt.Kind.REPAIR, Attempt.Kind.TOOL)
+                        .contains(attempt.kind()))
                 .map(Attempt::model)
                 .reduce((earlier, later) -> later)
                 .orElse(null);

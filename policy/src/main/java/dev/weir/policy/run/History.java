@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What an execution's attempts have used up.
  *
@@ -15,7 +16,15 @@ import org.jspecify.annotations.Nullable;
  * @param paidCalls those for the answer that it is at
  * @param clockStartedAt the time of the first call or the first open circuit, from which the task's deadline counts
  */
-public record History(List<Attempt> attempts, long tokensIn, long tokensOut, @Nullable Long cost, boolean unpriced, int paidCalls, @Nullable Long clockStartedAt, Trail trail) {
+public record History(
+        List<Attempt> attempts,
+        long tokensIn,
+        long tokensOut,
+        @Nullable Long cost,
+        boolean unpriced,
+        int paidCalls,
+        @Nullable Long clockStartedAt,
+        Trail trail) {
     /** A day of waiting can bring a thousand refused calls. The list keeps the first and the latest. */
     public static final int MAX_ATTEMPTS_LISTED = 64;
 
@@ -23,11 +32,32 @@ public record History(List<Attempt> attempts, long tokensIn, long tokensOut, @Nu
     record Bill(Usage usage, @Nullable Long cost, boolean paid) {}
 
     static History atStartOf(Execution execution) {
-        return new History(List.of(), 0, 0, null, false, 0, null, new Trail(execution.nature().inheritedSteps(), execution.nature().inheritedBytes(), null, List.of(), false));
+        return new History(
+                List.of(),
+                0,
+                0,
+                null,
+                false,
+                0,
+                null,
+                new Trail(
+                        execution.nature().inheritedSteps(),
+                        execution.nature().inheritedBytes(),
+                        null,
+                        List.of(),
+                        false));
     }
 
     History charged(Bill bill) {
-        return new History(attempts, tokensIn + bill.usage().input(), tokensOut + bill.usage().output(), bill.cost() == null ? cost : Long.valueOf(spent() + bill.cost()), unpriced || (bill.cost() == null && bill.paid()), paidCalls, clockStartedAt, trail);
+        return new History(
+                attempts,
+                tokensIn + bill.usage().input(),
+                tokensOut + bill.usage().output(),
+                bill.cost() == null ? cost : Long.valueOf(spent() + bill.cost()),
+                unpriced || (bill.cost() == null && bill.paid()),
+                paidCalls,
+                clockStartedAt,
+                trail);
     }
 
     History with(Attempt attempt, boolean paid) {
@@ -36,7 +66,8 @@ public record History(List<Attempt> attempts, long tokensIn, long tokensOut, @Nu
             listed.remove(MAX_ATTEMPTS_LISTED / 2);
         }
         listed.add(attempt);
-        return new History(listed, tokensIn, tokensOut, cost, unpriced, paidCalls + (paid ? 1 : 0), clockStartedAt, trail);
+        return new History(
+                listed, tokensIn, tokensOut, cost, unpriced, paidCalls + (paid ? 1 : 0), clockStartedAt, trail);
     }
 
     History along(Trail next) {
@@ -67,7 +98,8 @@ public record History(List<Attempt> attempts, long tokensIn, long tokensOut, @Nu
         return cost == null ? 0 : cost;
     }
 
-    @Nullable BigDecimal costUsd() {
+    @Nullable
+    BigDecimal costUsd() {
         return cost == null || unpriced ? null : Money.toUsd(cost);
     }
 

@@ -1,13 +1,14 @@
 package dev.weir.policy.run;
-import dev.weir.policy.machine.Turn;
-import dev.weir.policy.protocol.RunMessage;
-import dev.weir.policy.protocol.DeskMessage;
+
 import dev.weir.policy.config.Config;
+import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.AttemptId;
-import org.jspecify.annotations.Nullable;
+import dev.weir.policy.protocol.DeskMessage;
+import dev.weir.policy.protocol.RunMessage;
+import dev.weir.policy.protocol.RunMessage.Submit;
 import java.util.List;
 import java.util.Optional;
-import dev.weir.policy.protocol.RunMessage.Submit;
+import org.jspecify.annotations.Nullable;
 
 /** Takes one message to the phase that waits for it. Each method gives the next state, or nothing if the message is stale. */
 record Inbox(Config config, @Nullable RunState state, Turn turn) implements RunMessage.Handler<Optional<RunState>> {
@@ -20,7 +21,12 @@ record Inbox(Config config, @Nullable RunState state, Turn turn) implements RunM
             boolean same = state.known().contentHash().equals(submit.terms().contentHash());
             diary.duplicate(submit.receipt(), state.known(), same);
             if (!same) {
-                opening.closing().conflict(submit.payload(), submit.lineage() == null ? null : submit.lineage().transcript());
+                opening.closing()
+                        .conflict(
+                                submit.payload(),
+                                submit.lineage() == null
+                                        ? null
+                                        : submit.lineage().transcript());
             }
             opening.closing().leaveSession();
             return Optional.empty();
@@ -32,7 +38,8 @@ record Inbox(Config config, @Nullable RunState state, Turn turn) implements RunM
 
     @Override
     public Optional<RunState> admitted(RunMessage.Admitted admitted) {
-        return state instanceof RunState.InSession queued && admitted.place().equals(queued.execution().place())
+        return state instanceof RunState.InSession queued
+                        && admitted.place().equals(queued.execution().place())
                 ? Optional.of(new Opening(config, turn, queued.execution()).admitted(queued, admitted.memory()))
                 : Optional.empty();
     }
@@ -44,7 +51,8 @@ record Inbox(Config config, @Nullable RunState state, Turn turn) implements RunM
 
     @Override
     public Optional<RunState> inLine(RunMessage.InLine notice) {
-        Optional<RunState> next = work(notice.ticket(), Call.Phase.ASKING, Call.Phase.PARKED).map(work -> work.inLine(notice));
+        Optional<RunState> next =
+                work(notice.ticket(), Call.Phase.ASKING, Call.Phase.PARKED).map(work -> work.inLine(notice));
         if (next.isEmpty()) {
             turn.tell(notice.model(), new DeskMessage.Withdraw(notice.place()));
         }
@@ -58,7 +66,8 @@ record Inbox(Config config, @Nullable RunState state, Turn turn) implements RunM
 
     @Override
     public Optional<RunState> recalled(RunMessage.Recalled recalled) {
-        if (state instanceof RunState.Consulting consulting && isAt(recalled.id(), consulting.execution(), consulting.serial())) {
+        if (state instanceof RunState.Consulting consulting
+                && isAt(recalled.id(), consulting.execution(), consulting.serial())) {
             return Optional.of(new Consultation(config, turn, consulting).recalled(recalled.answer()));
         }
         return toolWork(recalled.id(), Call.Phase.CONSULTING).map(work -> work.recalled(recalled.answer()));
@@ -76,7 +85,8 @@ record Inbox(Config config, @Nullable RunState state, Turn turn) implements RunM
 
     @Override
     public Optional<RunState> granted(RunMessage.Granted grant) {
-        Optional<RunState> next = work(grant.ticket(), Call.Phase.ASKING, Call.Phase.PARKED).map(work -> work.granted(grant.permit()));
+        Optional<RunState> next =
+                work(grant.ticket(), Call.Phase.ASKING, Call.Phase.PARKED).map(work -> work.granted(grant.permit()));
         if (next.isEmpty()) {
             turn.tell(grant.permit().model(), DeskMessage.Release.unused(grant.permit()));
         }
@@ -109,7 +119,9 @@ record Inbox(Config config, @Nullable RunState state, Turn turn) implements RunM
 
     @Override
     public Optional<RunState> checked(RunMessage.Checked checked) {
-        return review(checked.id()).map(review -> review.checked(checked.draft())).or(() -> approval(checked.id()).map(approval -> approval.checked(checked.draft())));
+        return review(checked.id())
+                .map(review -> review.checked(checked.draft()))
+                .or(() -> approval(checked.id()).map(approval -> approval.checked(checked.draft())));
     }
 
     @Override
@@ -122,14 +134,18 @@ record Inbox(Config config, @Nullable RunState state, Turn turn) implements RunM
     }
 
     private Optional<? extends CallTurn> work(AttemptId id, Call.Phase... phases) {
-        return state instanceof RunState.Working working && awaits(working.execution(), working.answer().call(), id, phases)
+        return state instanceof RunState.Working working
+                        && awaits(working.execution(), working.answer().call(), id, phases)
                 ? Optional.of(new Work(config, turn, working))
                 : toolWork(id, phases);
     }
 
     private Optional<ToolWork> toolWork(AttemptId id, Call.Phase... phases) {
         return state instanceof RunState.Acting acting
-                ? acting.calls().stream().filter(call -> awaits(acting.execution(), call, id, phases)).findFirst().map(call -> new ToolWork(config, turn, acting, call))
+                ? acting.calls().stream()
+                        .filter(call -> awaits(acting.execution(), call, id, phases))
+                        .findFirst()
+                        .map(call -> new ToolWork(config, turn, acting, call))
                 : Optional.empty();
     }
 
@@ -138,17 +154,23 @@ record Inbox(Config config, @Nullable RunState state, Turn turn) implements RunM
     }
 
     private Optional<RunState.Unvetted> vetting(AttemptId id) {
-        return state instanceof RunState.Unvetted unvetted && isAt(id, unvetted.execution(), 0) ? Optional.of(unvetted) : Optional.empty();
+        return state instanceof RunState.Unvetted unvetted && isAt(id, unvetted.execution(), 0)
+                ? Optional.of(unvetted)
+                : Optional.empty();
     }
 
     private Optional<Review> review(AttemptId id) {
-        return state instanceof RunState.InReview review && review.approval() != null && isAt(id, review.execution(), review.serial())
+        return state instanceof RunState.InReview review
+                        && review.approval() != null
+                        && isAt(id, review.execution(), review.serial())
                 ? Optional.of(new Review(config, turn, review))
                 : Optional.empty();
     }
 
     private Optional<Approval> approval(AttemptId id) {
-        return state instanceof RunState.Paused paused && paused.approval() != null && isAt(id, paused.execution(), paused.serial())
+        return state instanceof RunState.Paused paused
+                        && paused.approval() != null
+                        && isAt(id, paused.execution(), paused.serial())
                 ? Optional.of(new Approval(config, turn, paused))
                 : Optional.empty();
     }

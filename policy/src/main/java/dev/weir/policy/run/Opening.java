@@ -1,17 +1,18 @@
 package dev.weir.policy.run;
-import dev.weir.policy.memory.Recollection;
-import dev.weir.model.FailureReason;
 
+import dev.weir.model.FailureReason;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Task;
 import dev.weir.policy.machine.Backoff;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Turn;
+import dev.weir.policy.memory.Recollection;
 import dev.weir.policy.protocol.AttemptId;
 import dev.weir.policy.protocol.Job;
 import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.protocol.Terms;
 import org.jspecify.annotations.Nullable;
+
 /** Starts an execution: once its session's turn has come, and its request is known to be sound or not. */
 record Opening(Config config, Turn turn, Execution execution) {
     private static final long LONGEST_PAUSE_MS = 30_000;
@@ -21,7 +22,12 @@ record Opening(Config config, Turn turn, Execution execution) {
             return submit.unvetted() ? vet(0) : begin(submit.refusal());
         }
         Task task = config.taskOf(execution.terms().taskType());
-        return new RunState.InSession(execution, submit.unvetted(), task == null ? Machine.NEVER : new Allowance(task, execution, History.atStartOf(execution)).waitsForOthersUntil(turn.now()));
+        return new RunState.InSession(
+                execution,
+                submit.unvetted(),
+                task == null
+                        ? Machine.NEVER
+                        : new Allowance(task, execution, History.atStartOf(execution)).waitsForOthersUntil(turn.now()));
     }
 
     RunState admitted(RunState.InSession state, Recollection memory) {
@@ -32,13 +38,22 @@ record Opening(Config config, Turn turn, Execution execution) {
     /** Hands the checks that were too slow for intake to an executor. */
     RunState vet(int misses) {
         Terms terms = execution.terms();
-        turn.send(Turn.Hop.ATTEMPTS, turn.partition(), turn.key(), new Job.Vet(new AttemptId(execution.id(), 0), terms.taskType(), terms.requestId(), new Dossier(turn.rows()).request()));
+        turn.send(
+                Turn.Hop.ATTEMPTS,
+                turn.partition(),
+                turn.key(),
+                new Job.Vet(
+                        new AttemptId(execution.id(), 0),
+                        terms.taskType(),
+                        terms.requestId(),
+                        new Dossier(turn.rows()).request()));
         return new RunState.Unvetted(execution, misses, Machine.NEVER);
     }
 
     /** After an executor had no room for the job, or died. */
     RunState vetLater(int misses) {
-        return new RunState.Unvetted(execution, misses + 1, turn.now() + Backoff.pause(misses, LONGEST_PAUSE_MS, turn.random()));
+        return new RunState.Unvetted(
+                execution, misses + 1, turn.now() + Backoff.pause(misses, LONGEST_PAUSE_MS, turn.random()));
     }
 
     RunState vetted(RunMessage.Vetted vetted) {
@@ -47,11 +62,15 @@ record Opening(Config config, Turn turn, Execution execution) {
 
     RunState expired() {
         Task task = config.taskOf(execution.terms().taskType());
-        return task == null ? closing().fail(FailureReason.UNKNOWN_TASK) : new Routing(task, closing(), 0).giveUp(Stop.exhausted(FailureReason.DEADLINE_EXCEEDED));
+        return task == null
+                ? closing().fail(FailureReason.UNKNOWN_TASK)
+                : new Routing(task, closing(), 0).giveUp(Stop.exhausted(FailureReason.DEADLINE_EXCEEDED));
     }
 
     RunState commanded(RunState state, RunMessage.Command command) {
-        return new Diary(turn, execution).takesCancellation(command, null) ? closing().cancel(command) : state;
+        return new Diary(turn, execution).takesCancellation(command, null)
+                ? closing().cancel(command)
+                : state;
     }
 
     Closing closing() {

@@ -1,21 +1,23 @@
 package dev.weir.policy.run;
-import dev.weir.policy.config.Price;
-import dev.weir.policy.money.Money;
-import dev.weir.policy.request.Content;
-import java.util.HashMap;
-import java.util.Map;
-import dev.weir.policy.protocol.Terms;
-import dev.weir.policy.conversation.Tokens;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.policy.config.Model;
+import dev.weir.policy.config.Price;
 import dev.weir.policy.conversation.Prompts;
+import dev.weir.policy.conversation.Tokens;
+import dev.weir.policy.money.Money;
+import dev.weir.policy.protocol.AttemptId;
 import dev.weir.policy.protocol.DeskMessage;
 import dev.weir.policy.protocol.Purpose;
+import dev.weir.policy.protocol.Terms;
+import dev.weir.policy.request.Content;
 import dev.weir.policy.request.InvalidRequest;
-import dev.weir.policy.protocol.AttemptId;
-import org.jspecify.annotations.Nullable;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** What one Call would cost at each of its options, and what it would take of their limits. */
 final class Quoter {
@@ -34,21 +36,25 @@ final class Quoter {
     Optional<Quote> quote(Chain.Option option, long limit) {
         long money = Math.min(limit, scope.allowance().moneyLeft());
         if (purpose == Purpose.TOOL) {
-            long price = requireNonNull(scope.config().tools().get(option.model())).price();
+            long price =
+                    requireNonNull(scope.config().tools().get(option.model())).price();
             return price == 0 || price <= money ? Optional.of(new Quote(null, price, price)) : Optional.empty();
         }
         Integer outputCap = outputCap(option);
         // The cap of a run also covers requests that it did not submit, whose models may have no price.
         return money == Money.UNLIMITED && scope.accounts().isEmpty()
                 ? Optional.of(new Quote(outputCap, 0, 0))
-                : Optional.ofNullable(model(option).price()).flatMap(price -> Allowance.quote(price, outputCap, inputBound(option, price), money));
+                : Optional.ofNullable(model(option).price())
+                        .flatMap(price -> Allowance.quote(price, outputCap, inputBound(option, price), money));
     }
 
     boolean isAffordable(Chain.Option option) {
         if (scope.allowance().moneyLeft() != Money.UNLIMITED) {
             return quote(option, Money.UNLIMITED).isPresent();
         }
-        return purpose == Purpose.TOOL || scope.accounts().isEmpty() || model(option).price() != null;
+        return purpose == Purpose.TOOL
+                || scope.accounts().isEmpty()
+                || model(option).price() != null;
     }
 
     DeskMessage.Ticket ticket(Chain.Option option, AttemptId id, boolean patient) {
@@ -62,11 +68,20 @@ final class Quoter {
         };
         Call.Made last = call.last();
         return new DeskMessage.Ticket(
-                scope.turn().key(), id, terms.tenantId(), terms.priority(),
+                scope.turn().key(),
+                id,
+                terms.tenantId(),
+                terms.priority(),
                 maxChars == null ? input : Math.min(input, maxChars / Tokens.CHARS_PER_TOKEN),
-                purpose == Purpose.TOOL ? 0 : Math.min(Tokens.TYPICAL_ANSWER, requireNonNullElse(outputCap(option), Integer.MAX_VALUE)),
-                terms.bytes() + stepBytes, scope.task().chains(), scope.allowance().deadline(), patient,
-                call.triesAt(option.stage().name()).misses(), last != null && last.probe());
+                purpose == Purpose.TOOL
+                        ? 0
+                        : Math.min(Tokens.TYPICAL_ANSWER, requireNonNullElse(outputCap(option), Integer.MAX_VALUE)),
+                terms.bytes() + stepBytes,
+                scope.task().chains(),
+                scope.allowance().deadline(),
+                patient,
+                call.triesAt(option.stage().name()).misses(),
+                last != null && last.probe());
     }
 
     /** The caller's cap is on its answer, and no doubling passes it. */
@@ -75,7 +90,8 @@ final class Quoter {
             return 0;
         }
         Integer configured = configuredCap(option);
-        Integer asked = purpose == Purpose.CRITIQUE ? null : scope.execution().terms().maxOutputTokens();
+        Integer asked =
+                purpose == Purpose.CRITIQUE ? null : scope.execution().terms().maxOutputTokens();
         return asked == null || (configured != null && configured < asked) ? configured : asked;
     }
 
@@ -92,7 +108,17 @@ final class Quoter {
         return bounds.computeIfAbsent(option, absent -> {
             var orders = new Orders(scope, call);
             try {
-                return purpose.embeds() ? orders.embeddingBound() : Tokens.bound(Prompts.of(scope.config(), scope.task(), option.stage(), option.model(), Content.of(scope.dossier().request()), orders.briefing()), price);
+                return purpose.embeds()
+                        ? orders.embeddingBound()
+                        : Tokens.bound(
+                                Prompts.of(
+                                        scope.config(),
+                                        scope.task(),
+                                        option.stage(),
+                                        option.model(),
+                                        Content.of(scope.dossier().request()),
+                                        orders.briefing()),
+                                price);
             } catch (InvalidRequest e) {
                 // The prompt has changed since intake. The executor will refuse it with no call.
                 return 0L;

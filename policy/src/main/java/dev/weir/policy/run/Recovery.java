@@ -9,7 +9,6 @@ import dev.weir.model.FailureReason;
 import dev.weir.model.Outcome;
 import dev.weir.policy.config.Model;
 import dev.weir.policy.config.Retry;
-import dev.weir.policy.config.Task;
 import dev.weir.policy.conversation.Usage;
 import dev.weir.policy.machine.Turn.Hop;
 import dev.weir.policy.money.Money;

@@ -1,20 +1,22 @@
 package dev.weir.policy.run;
-import dev.weir.policy.machine.Turn;
-import dev.weir.policy.memory.Keepsake;
-import java.util.Arrays;
-import dev.weir.policy.request.Content;
-import dev.weir.policy.config.Task;
-import dev.weir.policy.memory.Chores;
-import dev.weir.model.RequestKey;
-import com.google.common.hash.Hashing;
-import dev.weir.policy.protocol.Terms;
-import dev.weir.policy.protocol.SessionMessage;
-import dev.weir.policy.memory.PastTurn;
-import org.jspecify.annotations.Nullable;
-import dev.weir.policy.protocol.Draft;
-import dev.weir.policy.config.Chore;
-import dev.weir.model.Json;
+
 import static java.util.Objects.requireNonNull;
+
+import com.google.common.hash.Hashing;
+import dev.weir.model.Json;
+import dev.weir.model.RequestKey;
+import dev.weir.policy.config.Chore;
+import dev.weir.policy.config.Task;
+import dev.weir.policy.machine.Turn;
+import dev.weir.policy.memory.Chores;
+import dev.weir.policy.memory.Keepsake;
+import dev.weir.policy.memory.PastTurn;
+import dev.weir.policy.protocol.Draft;
+import dev.weir.policy.protocol.SessionMessage;
+import dev.weir.policy.protocol.Terms;
+import dev.weir.policy.request.Content;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** An execution's dealings with memory and the semantic cache: before its first call, and after its answer. */
 record Remembrance(Task task, Turn turn, Execution execution) {
@@ -27,11 +29,21 @@ record Remembrance(Task task, Turn turn, Execution execution) {
     }
 
     /** What a question must share with another, beside its tenant and user, to get its answer. Null if it may get none. */
-    @Nullable String scope() {
+    @Nullable
+    String scope() {
         Terms terms = execution.terms();
-        return task.minSimilarity() == null || execution.cacheKey() == null || !Content.of(dossier().request()).isOneQuestion()
+        return task.minSimilarity() == null
+                        || execution.cacheKey() == null
+                        || !Content.of(dossier().request()).isOneQuestion()
                 ? null
-                : Hashing.sha256().hashBytes(Json.bytes(Arrays.asList(task.name(), task.definition(), terms.route(), terms.modelProfile(), terms.maxOutputTokens()))).toString();
+                : Hashing.sha256()
+                        .hashBytes(Json.bytes(Arrays.asList(
+                                task.name(),
+                                task.definition(),
+                                terms.route(),
+                                terms.modelProfile(),
+                                terms.maxOutputTokens())))
+                        .toString();
     }
 
     void answered(String answer) {
@@ -41,7 +53,9 @@ record Remembrance(Task task, Turn turn, Execution execution) {
         }
         PastTurn past = new PastTurn(Content.of(dossier().request()).said(), answer).clipped(PastTurn.LONGEST);
         if (terms.sessionId() != null) {
-            turn.route(RequestKey.of(terms.tenantId(), terms.sessionId()), new SessionMessage.Answered(execution.cause(), past));
+            turn.route(
+                    RequestKey.of(terms.tenantId(), terms.sessionId()),
+                    new SessionMessage.Answered(execution.cause(), past));
         }
         if (wantsFacts()) {
             Chores.start(Chore.FACTS, execution.cause(), past, turn);
@@ -52,12 +66,24 @@ record Remembrance(Task task, Turn turn, Execution execution) {
         String scope = scope();
         if (scope != null && answer.toolCalls() == null && answer.text().length() <= Keepsake.LONGEST) {
             long expiresAt = turn.now() + requireNonNull(task.cacheTtl()).toMillis();
-            Chores.start(Chore.KEEP, execution.cause(), new Keepsake(scope, Content.of(dossier().request()).said(), answer.stage(), answer.model(), answer.text(), expiresAt), turn);
+            Chores.start(
+                    Chore.KEEP,
+                    execution.cause(),
+                    new Keepsake(
+                            scope,
+                            Content.of(dossier().request()).said(),
+                            answer.stage(),
+                            answer.model(),
+                            answer.text(),
+                            expiresAt),
+                    turn);
         }
     }
 
     private boolean wantsFacts() {
-        return task.facts() != null && execution.nature().remembers() && execution.terms().userId() != null;
+        return task.facts() != null
+                && execution.nature().remembers()
+                && execution.terms().userId() != null;
     }
 
     private Dossier dossier() {

@@ -1,30 +1,31 @@
 package dev.weir.policy.run;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
-import picocli.CommandLine.Command;
-import dev.weir.policy.machine.Turn;
-import dev.weir.policy.machine.Machine;
-import dev.weir.policy.protocol.RunMessage;
-import dev.weir.policy.config.Config;
-import dev.weir.policy.protocol.Purpose;
-import dev.weir.model.Outcome;
-import dev.weir.policy.agent.Use;
-import java.util.List;
-import java.util.Optional;
-import java.util.TreeMap;
-import dev.weir.model.JsonText;
-import dev.weir.policy.config.Task;
 import dev.weir.model.Attempt;
-import java.util.Map;
-import dev.weir.policy.config.Tool;
+import dev.weir.model.FailureReason;
+import dev.weir.model.JsonText;
+import dev.weir.model.Outcome;
+import dev.weir.policy.agent.Envelope;
 import dev.weir.policy.agent.Step;
 import dev.weir.policy.agent.Transcript;
-import dev.weir.model.FailureReason;
-import org.jspecify.annotations.Nullable;
-import dev.weir.policy.agent.Envelope;
+import dev.weir.policy.agent.Use;
 import dev.weir.policy.config.Agent;
-import com.google.common.collect.Iterables;
-import static java.util.Objects.requireNonNull;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Task;
+import dev.weir.policy.config.Tool;
+import dev.weir.policy.machine.Machine;
+import dev.weir.policy.machine.Turn;
+import dev.weir.policy.protocol.Purpose;
+import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.run.RunState.Acting;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the calls of an agent's latest step to their tools, within one turn.
@@ -78,7 +79,9 @@ final class Router {
         }
         if (isEnding()) {
             // What a job or a budget is about to answer must be settled first.
-            List.copyOf(running.values()).stream().filter(call -> call.position().flight() == null).forEach(call -> drop(Holdings.release(turn, call)));
+            List.copyOf(running.values()).stream()
+                    .filter(call -> call.position().flight() == null)
+                    .forEach(call -> drop(Holdings.release(turn, call)));
         }
         if (!running.isEmpty()) {
             return new Acting(execution, history, serial, List.copyOf(running.values()), cancel, stop);
@@ -86,7 +89,9 @@ final class Router {
         if (cancel != null) {
             return closing().cancel(cancel);
         }
-        return task == null ? closing().fail(FailureReason.UNKNOWN_TASK) : new Routing(task, closing(), serial).giveUp(Stop.exhausted(requireNonNull(stop)));
+        return task == null
+                ? closing().fail(FailureReason.UNKNOWN_TASK)
+                : new Routing(task, closing(), serial).giveUp(Stop.exhausted(requireNonNull(stop)));
     }
 
     RunState commanded(RunMessage.Command command) {
@@ -104,7 +109,10 @@ final class Router {
                 continue;
             }
             Agent agent = requireNonNull(task).agent();
-            List<Tool> tools = agent != null && agent.tools().contains(use.call().name()) ? config.withFallback(use.call().name()) : List.of();
+            List<Tool> tools =
+                    agent != null && agent.tools().contains(use.call().name())
+                            ? config.withFallback(use.call().name())
+                            : List.of();
             boolean alone = use.state() == Use.State.UNKNOWN || !tools.stream().allMatch(Tool::isLight);
             if (alone && !running.isEmpty()) {
                 break;
@@ -115,8 +123,12 @@ final class Router {
             if (tools.isEmpty()) {
                 record(index, use.failed("unknown_tool", "The tool no longer exists."));
             } else if (tools.get(0).effects().sideEffects() && transcript().hasJustDone(use)) {
-                record(index, use.failed("already_done", "The same call has already succeeded, so it was not made again."));
-            } else if (alone && use.approvedBy() == null && (tools.get(0).effects().approval() || transcript().hasAbandoned(use))) {
+                record(
+                        index,
+                        use.failed("already_done", "The same call has already succeeded, so it was not made again."));
+            } else if (alone
+                    && use.approvedBy() == null
+                    && (tools.get(0).effects().approval() || transcript().hasAbandoned(use))) {
                 stop = scope().allowance().forbidsCall(turn.now()).orElse(null);
                 return stop == null ? Optional.of(FailureReason.APPROVAL_REQUIRED) : Optional.empty();
             } else {
@@ -155,16 +167,25 @@ final class Router {
             return;
         }
         // The call stays pending, for a replay to make.
-        stop = stopped.reason() == FailureReason.BUDGET_EXCEEDED ? stopped.reason() : scope().allowance().forbidsCall(turn.now()).orElse(null);
+        stop = stopped.reason() == FailureReason.BUDGET_EXCEEDED
+                ? stopped.reason()
+                : scope().allowance().forbidsCall(turn.now()).orElse(null);
         if (stop != null) {
             return;
         }
-        Optional<JsonText> fewer = Optional.ofNullable(config.tools().get(use.call().name())).filter(tool -> use.ran() != null).flatMap(tool -> tool.requiredOnly(use.arguments()));
+        Optional<JsonText> fewer = Optional.ofNullable(
+                        config.tools().get(use.call().name()))
+                .filter(tool -> use.ran() != null)
+                .flatMap(tool -> tool.requiredOnly(use.arguments()));
         if (fewer.isPresent()) {
             record(index, use.with(fewer.get()));
             follow(new CallMachine(scope()).seek(call.then(call.aim())));
         } else {
-            record(index, use.envelope() != null ? use.in(Use.State.FAILED, use.envelope()) : use.failed("unavailable", "The tool takes no calls for now."));
+            record(
+                    index,
+                    use.envelope() != null
+                            ? use.in(Use.State.FAILED, use.envelope())
+                            : use.failed("unavailable", "The tool takes no calls for now."));
         }
     }
 
@@ -174,16 +195,24 @@ final class Router {
 
     /** A result for which the transcript has no room is kept without its data. */
     void record(int index, Use use) {
-        int room = config.limits().transcriptBytes() - history.trail().bytes() + use(index).bytes();
+        int room = config.limits().transcriptBytes()
+                - history.trail().bytes()
+                + use(index).bytes();
         JsonText envelope = use.envelope();
-        Use kept = use.bytes() <= room || envelope == null ? use : use.in(use.state(), Envelope.of(envelope).emptied().json());
+        Use kept = use.bytes() <= room || envelope == null
+                ? use
+                : use.in(use.state(), Envelope.of(envelope).emptied().json());
         history = history.along(history.trail().grown(kept.bytes() - use(index).bytes()));
         step = step().with(index, kept);
         dossier.keep(history.trail().steps() - 1, step);
     }
 
     Call keptTo(String tool, Call call) {
-        return call.keptTo(tool, config.withFallback(requireNonNull(call.aim().startAt())).stream().map(Tool::name).toList());
+        return call.keptTo(
+                tool,
+                config.withFallback(requireNonNull(call.aim().startAt())).stream()
+                        .map(Tool::name)
+                        .toList());
     }
 
     void keep(Call call) {
@@ -208,7 +237,11 @@ final class Router {
     }
 
     private FailureReason lastFailure() {
-        return Streams.findLast(history.attempts().stream()).map(Attempt::outcome).filter(outcome -> outcome != Outcome.SUCCESS).map(FailureReason::of).orElse(FailureReason.LOST);
+        return Streams.findLast(history.attempts().stream())
+                .map(Attempt::outcome)
+                .filter(outcome -> outcome != Outcome.SUCCESS)
+                .map(FailureReason::of)
+                .orElse(FailureReason.LOST);
     }
 
     private Step step() {

@@ -1,12 +1,12 @@
 package dev.weir.policy.run;
-import dev.weir.policy.config.Retry;
-import dev.weir.policy.config.Tool;
-import dev.weir.policy.protocol.Purpose;
 
 import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Retry;
 import dev.weir.policy.config.Task;
+import dev.weir.policy.config.Tool;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.AttemptId;
+import dev.weir.policy.protocol.Purpose;
 import java.util.List;
 
 /** What the machines of one execution share during one turn. */
@@ -32,13 +32,16 @@ record Scope(Turn turn, Config config, Task task, Execution execution, History h
     }
 
     AttemptId id(Call call) {
-        return execution.idOf(call); }
+        return execution.idOf(call);
+    }
 
-/** Whether the Call keeps to its first stage through an outage. */
-boolean waitsForStage(Call call) { return task.onUnavailable() == Task.OnUnavailable.WAIT && call.aim().purpose() != Purpose.TOOL; }
+    /** Whether the Call keeps to its first stage through an outage. */
+    boolean waitsForStage(Call call) {
+        return task.onUnavailable() == Task.OnUnavailable.WAIT && call.aim().purpose() != Purpose.TOOL;
+    }
 
-Retry retry(Call call) {
- Tool tool = call.aim().purpose() == Purpose.TOOL ? config.tools().get(call.stage()) : null;
- return tool == null ? task.retry() : tool.retry();
-}
+    Retry retry(Call call) {
+        Tool tool = call.aim().purpose() == Purpose.TOOL ? config.tools().get(call.stage()) : null;
+        return tool == null ? task.retry() : tool.retry();
+    }
 }

@@ -1,19 +1,20 @@
 package dev.weir.policy.run;
-import dev.weir.policy.machine.Turn;
-import dev.weir.model.JsonText;
-import dev.weir.policy.protocol.CacheMessage.Kept;
-import dev.weir.policy.conversation.Reply;
-import dev.weir.policy.config.Tool;
-import java.util.function.BiFunction;
-import dev.weir.policy.config.Config;
-import dev.weir.model.Outcome;
-import dev.weir.model.FailureReason;
-import dev.weir.policy.protocol.CacheMessage;
-import org.jspecify.annotations.Nullable;
-import dev.weir.policy.agent.Use;
-import dev.weir.policy.agent.Envelope;
+
 import static java.util.Objects.requireNonNull;
+
+import dev.weir.model.FailureReason;
+import dev.weir.model.JsonText;
+import dev.weir.model.Outcome;
+import dev.weir.policy.agent.Envelope;
+import dev.weir.policy.agent.Use;
+import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Tool;
+import dev.weir.policy.conversation.Reply;
+import dev.weir.policy.machine.Turn;
+import dev.weir.policy.protocol.CacheMessage;
 import dev.weir.policy.protocol.RunMessage.Classified;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** One turn of a Run for one of its tool calls: the matrix for tools. */
 final class ToolWork extends CallTurn {
@@ -30,7 +31,9 @@ final class ToolWork extends CallTurn {
         if (kept == null) {
             return step(call, CallMachine::seek);
         }
-        router.record(index, router.use(index).in(Use.State.OK, new JsonText(kept.draft().text())));
+        router.record(
+                index,
+                router.use(index).in(Use.State.OK, new JsonText(kept.draft().text())));
         router.drop(call);
         return router.carryOn();
     }
@@ -61,7 +64,9 @@ final class ToolWork extends CallTurn {
         boolean repeatable = tool != null && tool.effects().idempotent();
         Use use = outcome(router.use(index), new Use.Ran(name, sideEffects), repeatable, reply);
         router.record(index, use);
-        if (use.state() == Use.State.OK && tool != null && name.equals(use.call().name())) {
+        if (use.state() == Use.State.OK
+                && tool != null
+                && name.equals(use.call().name())) {
             new ToolCache(turn, execution).keep(tool, use);
         }
         if (use.state() == Use.State.OK || router.isEnding() || (use.state() == Use.State.UNKNOWN && !repeatable)) {
@@ -74,12 +79,18 @@ final class ToolWork extends CallTurn {
     }
 
     private static Use outcome(Use use, Use.Ran ran, boolean repeatable, Classified reply) {
-        JsonText envelope = reply.product() != null ? reply.product() : Envelope.failed(ran.tool(), reply.outcome().label(), String.join("; ", reply.errors())).json();
+        JsonText envelope = reply.product() != null
+                ? reply.product()
+                : Envelope.failed(ran.tool(), reply.outcome().label(), String.join("; ", reply.errors()))
+                        .json();
         if (reply.circumstance() == Reply.Circumstance.NEVER_SENT) {
             return use.in(use.state(), envelope);
         }
         boolean inDoubt = reply.circumstance() == Reply.Circumstance.UNANSWERED && (ran.sideEffects() || !repeatable);
-        return use.ranAs(ran).in(reply.outcome() == Outcome.SUCCESS ? Use.State.OK : inDoubt ? Use.State.UNKNOWN : use.state(), envelope);
+        return use.ranAs(ran)
+                .in(
+                        reply.outcome() == Outcome.SUCCESS ? Use.State.OK : inDoubt ? Use.State.UNKNOWN : use.state(),
+                        envelope);
     }
 
     private CallMachine.Progress recover(Call flying, Classified reply) {
@@ -89,7 +100,9 @@ final class ToolWork extends CallTurn {
             case RATE_LIMIT -> recovery.slowDown();
             case AUTH, MODEL_UNAVAILABLE -> recovery.nextStage();
             // The tool has had its say on these arguments, and it is for the planner to hear.
-            default -> new CallMachine.Progress(flying.failed(reply.outcome()), Stop.exhausted(FailureReason.of(reply.outcome())));
+            default ->
+                new CallMachine.Progress(
+                        flying.failed(reply.outcome()), Stop.exhausted(FailureReason.of(reply.outcome())));
         };
     }
 }

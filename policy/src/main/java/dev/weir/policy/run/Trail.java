@@ -1,6 +1,7 @@
 package dev.weir.policy.run;
-import org.jspecify.annotations.Nullable;
+
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far an agent has come. The steps themselves are rows.
@@ -30,7 +31,8 @@ public record Trail(int steps, int bytes, @Nullable String stage, List<String> w
     }
 
     /** The stage of the task's chain that an answer counts as coming from. */
-    @Nullable String inChain(@Nullable String author) {
+    @Nullable
+    String inChain(@Nullable String author) {
         return REDUCER.equals(author) ? stage : author;
     }
 }

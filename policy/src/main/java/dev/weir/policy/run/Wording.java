@@ -21,7 +21,8 @@ final class Wording {
                     LOW_CONFIDENCE,
                     TRUNCATED,
                     EMPTY_ANSWER,
-                    CALL_LIMIT, STEP_LIMIT -> "No dependable answer was found.";
+                    CALL_LIMIT,
+                    STEP_LIMIT -> "No dependable answer was found.";
             case CONTEXT_OVERFLOW -> "The request is too long for the model.";
             case TOO_LARGE -> "The answer is too large.";
             case AUTH -> "The service is not set up correctly: its credentials were refused.";

@@ -27,7 +27,7 @@ class ReplayTest {
     static void replay(Rig rig, DeadLetter entry, String task) {
         rig.send(
                 entry.result().executionId(),
-                Replay.of(entry.original(), entry.original().valueBase64(), task, "command", "someone"));
+                Replay.of(entry, entry.original().valueBase64(), task, "command", "someone"));
         rig.advance(Duration.ofMinutes(1));
     }
 

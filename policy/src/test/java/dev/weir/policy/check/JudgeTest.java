@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.model.Outcome;
-import dev.weir.policy.config.Task;
+import dev.weir.policy.config.Config;
 import dev.weir.policy.config.load.ConfigLoader;
 import dev.weir.policy.conversation.Part;
 import dev.weir.policy.conversation.Reply;
 import dev.weir.policy.protocol.AttemptId;
+import dev.weir.policy.protocol.Briefing;
 import dev.weir.policy.protocol.Draft;
 import dev.weir.policy.protocol.Job;
 import dev.weir.policy.protocol.Purpose;
@@ -48,20 +49,18 @@ class JudgeTest {
 
     private static Draft toolCallUnder(String setting) throws Exception {
         String yaml = "providers: {p: {}}\nmodels: {m: {}}\ntasks: {t: {models: m, " + setting + "}}";
-        Task task = requireNonNull(
-                ConfigLoader.parse(yaml, Path.of(""), Map.of()).tasks().get("t"));
+        Config config = ConfigLoader.parse(yaml, Path.of(""), Map.of());
         var call = new Job.ModelCall(
                 new AttemptId("e", 1),
                 "t",
                 "m",
                 "m",
-                Purpose.DRAFT,
                 REQUEST,
-                null,
-                null,
+                Briefing.of(Purpose.DRAFT, null),
                 null,
                 false,
                 new Job.Timing(0, 0, 0, 0));
+
         var reply = new Reply(
                 Outcome.SUCCESS,
                 200,
@@ -72,7 +71,8 @@ class JudgeTest {
                 null,
                 null,
                 Reply.Circumstance.NONE);
-        return requireNonNull(
-                new Judge(task, Content.of(REQUEST), 20).judge(call, reply).draft());
+        return requireNonNull(new Judge(config, config.task("t"), Content.of(REQUEST))
+                .judge(call, reply)
+                .draft());
     }
 }

@@ -303,18 +303,18 @@ public final class Rig {
             post(partition, run, new RunMessage.Unanswered(job.id(), false), HOP_MS);
             return;
         }
-        Task task = config.tasks().get(job.task());
+        Task task = config.task(job.task());
         var sent = new Sent(
                 run,
                 job,
-                Prompts.of(task, job.stageIn(task), Content.of(job.request()), job.purpose(), job.basis(), job.note()),
+                Prompts.of(config, task, job.stageIn(task), job.callee(), Content.of(job.request()), job.briefing()),
                 now);
         calls.add(sent);
         Says says = provider.apply(sent);
         if (says == null) {
             return;
         }
-        long timeout = config.models().get(job.model()).timeout().toMillis();
+        long timeout = config.models().get(job.callee()).timeout().toMillis();
         long latency = Math.min(says.latencyMs(), Math.min(timeLeft, timeout));
         Reply reply = latency < says.latencyMs() ? Says.nothing().reply() : says.reply();
         Judge.Finding finding = judge(job.task(), job.request()).judge(job, reply);
@@ -324,6 +324,7 @@ public final class Rig {
                 reply.httpStatus(),
                 finding.errors(),
                 finding.draft(),
+                null,
                 reply.usage(),
                 now,
                 latency,
@@ -335,8 +336,7 @@ public final class Rig {
     }
 
     private Judge judge(String task, byte[] request) {
-        return new Judge(
-                config.tasks().get(task), Content.of(request), config.limits().maxDepth());
+        return new Judge(config, config.task(task), Content.of(request));
     }
 
     private final class Wires implements Post {
@@ -346,7 +346,7 @@ public final class Rig {
             int target = partition != null ? partition : partitionOf(key);
             if (message instanceof Job sent) {
                 Job job = Codec.decode(Codec.encode(sent), Job.class);
-                long early = job instanceof Job.ModelCall call ? call.timing().notBefore() - now : 0;
+                long early = job instanceof Job.Permitted call ? call.timing().notBefore() - now : 0;
                 at(Duration.ofMillis(Math.max(HOP_MS, early)), () -> execute(target, key, job));
             } else {
                 post(target, key, message, hop == Turn.Hop.GATE ? Math.max(HOP_MS, gateStalledUntil - now) : HOP_MS);
@@ -371,6 +371,11 @@ public final class Rig {
         @Override
         public void retract(Turn.Outlet outlet, byte[] key) {
             assertThat(openCases.remove(new String(key, UTF_8))).isNotNull();
+        }
+
+        @Override
+        public int partitions() {
+            return stores.size();
         }
 
         @Override

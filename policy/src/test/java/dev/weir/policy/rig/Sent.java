@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 /** A call that reached the scripted provider. */
 public record Sent(String run, Job.ModelCall job, Conversation conversation, long at) {
     public String model() {
-        return job.model();
+        return job.callee();
     }
 
     public String text() {
