@@ -166,7 +166,7 @@ final class Router {
         if (use.state() == Use.State.UNKNOWN) {
             return;
         }
-        // The call stays pending, for a replay to make.
+        // A call that has no answer yet stays pending, for a replay to make.
         stop = stopped.reason() == FailureReason.BUDGET_EXCEEDED
                 ? stopped.reason()
                 : scope().allowance().forbidsCall(turn.now()).orElse(null);
@@ -178,7 +178,7 @@ final class Router {
                 .filter(tool -> use.ran() != null)
                 .flatMap(tool -> tool.requiredOnly(use.arguments()));
         if (fewer.isPresent()) {
-            record(index, use.with(fewer.get()));
+            record(index, use.with(fewer.get()).in(Use.State.PENDING, use.envelope()));
             follow(new CallMachine(scope()).seek(call.then(call.aim())));
         } else {
             record(

@@ -86,11 +86,16 @@ final class ToolWork extends CallTurn {
         if (reply.circumstance() == Reply.Circumstance.NEVER_SENT) {
             return use.in(use.state(), envelope);
         }
-        boolean inDoubt = reply.circumstance() == Reply.Circumstance.UNANSWERED && (ran.sideEffects() || !repeatable);
-        return use.ranAs(ran)
-                .in(
-                        reply.outcome() == Outcome.SUCCESS ? Use.State.OK : inDoubt ? Use.State.UNKNOWN : use.state(),
-                        envelope);
+        Use made = use.ranAs(ran);
+        if (reply.outcome() == Outcome.SUCCESS) {
+            return made.in(Use.State.OK, envelope);
+        }
+        if (use.state() == Use.State.UNKNOWN
+                || (reply.circumstance() == Reply.Circumstance.UNANSWERED && (ran.sideEffects() || !repeatable))) {
+            // A later refusal may only mean that the first call is still at work.
+            return made.in(Use.State.UNKNOWN, envelope);
+        }
+        return made.in(reply.outcome() == Outcome.BAD_REQUEST ? Use.State.FAILED : Use.State.PENDING, envelope);
     }
 
     private CallMachine.Progress recover(Call flying, Classified reply) {

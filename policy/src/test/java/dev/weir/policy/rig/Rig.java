@@ -64,6 +64,8 @@ public final class Rig {
     private static final String PROVIDER = "providers: {p: {base_url: 'http://127.0.0.1:1/v1'}}\n";
 
     public final List<Sent> calls = new ArrayList<>();
+    public final List<Job.ToolUse> uses = new ArrayList<>();
+    public final Shelves shelves = new Shelves();
     public final List<Result> results = new ArrayList<>();
     public final List<DeadLetter> deadLetters = new ArrayList<>();
     public final List<TriageCase> cases = new ArrayList<>();
@@ -83,6 +85,7 @@ public final class Rig {
     private IntFunction<SchemaMessage.LookedUp> registry;
     private Function<Job.Post, String> receiver;
     private Function<Sent, Says> provider;
+    private Function<Job.ToolUse, Does> tools;
     private UnaryOperator<List<Long>> deliveries = delays -> delays;
     private Config config;
     private int publicBytes = Integer.MAX_VALUE;
@@ -141,6 +144,11 @@ public final class Rig {
 
     public Rig replying(Function<Sent, Says> model) {
         provider = model;
+        return this;
+    }
+
+    public Rig using(Function<Job.ToolUse, Does> script) {
+        tools = script;
         return this;
     }
 
@@ -285,6 +293,23 @@ public final class Rig {
                                 new CourierMessage.Posted(
                                         sent.id(), error.isEmpty() ? null : error, error.equals("HTTP 400"), 0),
                                 HOP_MS));
+            } else if (job instanceof Job.Permitted late
+                    && Math.min(late.timing().deadline() - 1, late.timing().startBy()) < now) {
+                post(partition, run, new RunMessage.Unanswered(late.id(), false), HOP_MS);
+            } else if (job instanceof Job.ToolUse use) {
+                uses.add(use);
+                Does does = tools.apply(use);
+                deliveries
+                        .apply(List.of(HOP_MS))
+                        .forEach(delay -> post(partition, run, does.answer(use.id(), now), does.latencyMs() + delay));
+            } else if (job instanceof Job.Recall recall) {
+                post(
+                        partition,
+                        run,
+                        shelves.recall(recall, judge(recall.asker().task(), recall.request()), now),
+                        HOP_MS);
+            } else if (job instanceof Job.Memorise memorise) {
+                post(partition, run, shelves.memorise(memorise, now), HOP_MS);
             } else if (job instanceof Job.Vet vet) {
                 deliveries
                         .apply(List.of(HOP_MS))
@@ -299,10 +324,6 @@ public final class Rig {
 
     private void call(int partition, String run, Job.ModelCall job) throws InvalidRequest {
         long timeLeft = Math.min(job.timing().deadline() - now, job.timing().allowedMs());
-        if (timeLeft <= 0 || now > job.timing().startBy()) {
-            post(partition, run, new RunMessage.Unanswered(job.id(), false), HOP_MS);
-            return;
-        }
         Task task = config.task(job.task());
         var sent = new Sent(
                 run,

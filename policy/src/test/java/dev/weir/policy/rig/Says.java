@@ -1,11 +1,13 @@
 package dev.weir.policy.rig;
 
+import dev.weir.model.JsonText;
 import dev.weir.model.Outcome;
 import dev.weir.policy.conversation.Part;
 import dev.weir.policy.conversation.RateLimits;
 import dev.weir.policy.conversation.Reply;
 import dev.weir.policy.conversation.Usage;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** What a scripted provider replies, and how long it takes. */
 public record Says(Reply reply, long latencyMs) {
@@ -17,6 +19,32 @@ public record Says(Reply reply, long latencyMs) {
 
     public static Says toolCall(String name, String arguments) {
         return billed(Outcome.SUCCESS, "", List.of(new Part.ToolCall("call-1", name, arguments, null)));
+    }
+
+    /** Names and arguments, in turn. */
+    public static Says toolCalls(String... calls) {
+        return billed(
+                Outcome.SUCCESS,
+                "",
+                IntStream.range(0, calls.length / 2)
+                        .mapToObj(n -> new Part.ToolCall("call-" + n, calls[2 * n], calls[2 * n + 1], null))
+                        .toList());
+    }
+
+    public Says thinking(String opaque) {
+        return new Says(
+                new Reply(
+                        reply.outcome(),
+                        200,
+                        reply.text(),
+                        reply.toolCalls(),
+                        USAGE,
+                        0,
+                        null,
+                        null,
+                        reply.circumstance(),
+                        new JsonText(opaque)),
+                latencyMs);
     }
 
     public static Says truncated(String text) {
