@@ -1,4 +1,6 @@
 package dev.weir.ledger;
+import java.util.stream.Collectors;
+import java.util.Map;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The cases for a person. */
 public final class Cases {
     private final Database database;
+private final Payloads payloads;
 
     /** {@code body} is the record of the {@code triage} topic. */
     public record Case(
@@ -39,9 +42,9 @@ public final class Cases {
     public record Filter(
             @Nullable String task,
             @Nullable String tenant,
-            @Nullable FailureReason reason) {}
+            @Nullable FailureReason reason, boolean withoutApprovals) {}
 
-    Cases(Database database) {
+    Cases(Database database, Payloads payloads) { this.payloads = payloads;
         this.database = database;
     }
 
@@ -51,7 +54,7 @@ public final class Cases {
                 .and("case_id > ?", after)
                 .and("task_type = ?", filter.task())
                 .and("tenant_id = ?", filter.tenant())
-                .and("reason = ?", filter.reason());
+                .and("reason = ?", filter.reason()).and("reason <> ?", filter.withoutApprovals() ? FailureReason.APPROVAL_REQUIRED : null);
         String page = " FROM cases WHERE is_open AND " + where.sql() + " ORDER BY case_id LIMIT ";
         int count = 0;
         long bytes = 0;
@@ -60,21 +63,28 @@ public final class Cases {
             count += bytes < maxBytes ? 1 : 0;
             bytes += size;
         }
-        return database.query("SELECT *" + page + count, where.values(), Cases::read);
+        return database.query("SELECT *" + page + count, where.values(), this::read);
     }
 
-    public Optional<Case> byId(String caseId) {
-        return database.query("SELECT * FROM cases WHERE case_id = ?", List.of(caseId), Cases::read).stream()
+    /** By reason. With a {@code tenant}, only its own. */
+public Map<String, Long> countOpen(@Nullable String tenant) {
+ Where where = Where.ANY.and("tenant_id = ?", tenant);
+ return database.query("SELECT reason, COUNT(*) FROM cases WHERE is_open AND " + where.sql() + " GROUP BY reason", where.values(), row -> Map.entry(row.getString(1), row.getLong(2)))
+   .stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+}
+
+public Optional<Case> byId(String caseId) {
+        return database.query("SELECT * FROM cases WHERE case_id = ?", List.of(caseId), this::read).stream()
                 .findAny();
     }
 
-    private static Case read(ResultSet row) throws SQLException {
+    private Case read(ResultSet row) throws SQLException {
         return new Case(
                 row.getString("case_id"),
                 row.getString("run_key"),
                 row.getString("tenant_id"),
                 Columns.time(row, "opened_at"),
                 row.getBoolean("is_open"),
-                new JsonText(row.getString("body")));
+                payloads.triageCase(row.getString("body"), row.getString("whole_at")));
     }
 }

@@ -1,9 +1,11 @@
 package dev.weir.ledger;
+import java.util.HashMap;
+import java.time.Instant;
+import dev.weir.model.TriageCase;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-
 import dev.weir.client.Records;
 import dev.weir.client.Topic;
 import dev.weir.model.Attempt;
@@ -19,132 +21,80 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
-
-/** The rows that a batch of records makes. An execution's row is written once for all of its events in the batch. */
+/** The rows that a batch of records makes. */
 final class Changes {
-    private static final String EXECUTION = """
-            INSERT INTO executions (execution_id, run_key, request_id, tenant_id, task_type, replay_of, receipt, accepted_at, status, calling, result, updated_at)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-            ON CONFLICT (execution_id) DO UPDATE SET task_type = excluded.task_type, receipt = COALESCE(executions.receipt, excluded.receipt), status = COALESCE(excluded.status, executions.status),
-              calling = excluded.calling, result = COALESCE(excluded.result, executions.result), updated_at = excluded.updated_at""";
-    /** An open case may be older than every event that the topic still has. */
-    private static final String IN_REVIEW = """
-            INSERT INTO executions (execution_id, run_key, request_id, tenant_id, task_type, replay_of, accepted_at, status, result, updated_at)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""";
-
-    private static final String ATTEMPT =
-            "INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+    private static final String ATTEMPT = "INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
     private static final String STEP = "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
-    private static final String CASE =
-            "INSERT INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, TRUE, ?) ON CONFLICT (case_id) DO UPDATE SET is_open = TRUE";
+    private static final String FEEDBACK = "UPDATE executions SET feedback_score = ?, feedback_comment = ? WHERE execution_id = ?";
+    private static final String CASE = "INSERT INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, TRUE, ?, ?) ON CONFLICT (case_id) DO UPDATE SET is_open = TRUE";
     private static final String CASE_CLOSED = "UPDATE cases SET is_open = FALSE WHERE case_id = ?";
-    private static final String DEAD_LETTER =
-            "INSERT INTO dead_letters VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+    private static final String DEAD_LETTER = "INSERT INTO dead_letters VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
     private static final String REPLAY = "INSERT INTO replays VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING";
 
     private final Records records;
-    private final Map<String, Progress> executions = new LinkedHashMap<>();
-
+    private final boolean keepsPayloads;
+    private final Map<String, ExecutionRow> executions = new LinkedHashMap<>();
+    private final Map<Tallies.Slot, Counts> tallies = new HashMap<>();
     /** In the order in which they must run. */
     private final Map<String, List<List<?>>> rows = new LinkedHashMap<>();
 
-    private static final class Progress {
-        private final String runKey;
-        private final Event first;
-        private Event last;
-        private @Nullable String status;
-        private @Nullable String result;
-
-        Progress(String runKey, Event first) {
-            this.runKey = runKey;
-            this.first = first;
-            this.last = first;
-        }
-
-        List<?> row() {
-            boolean accepted = first.type() == Event.Type.ACCEPTED;
-            return Arrays.asList(
-                    first.executionId(),
-                    runKey,
-                    first.requestId(),
-                    first.tenantId(),
-                    last.taskType(),
-                    first.replayOf(),
-                    accepted ? first.commandId() : null,
-                    first.at(),
-                    status,
-                    last.type() == Event.Type.DISPATCHED ? last.model() : null,
-                    result,
-                    last.at());
-        }
-    }
-
-    Changes(Records records) {
+    Changes(Records records, boolean keepsPayloads) {
         this.records = records;
-        Stream.of(IN_REVIEW, ATTEMPT, STEP, CASE, CASE_CLOSED, DEAD_LETTER, REPLAY)
-                .forEach(sql -> rows.put(sql, new ArrayList<>()));
+        this.keepsPayloads = keepsPayloads;
+        Stream.of(ExecutionRow.UPSERT, ExecutionRow.UPSERT_WITHOUT_RESULT, ExecutionRow.INSERT_IF_ABSENT, ATTEMPT, STEP, FEEDBACK, CASE, CASE_CLOSED, DEAD_LETTER, REPLAY).forEach(sql -> rows.put(sql, new ArrayList<>()));
     }
 
     void add(Topic topic, ConsumerRecord<byte[], byte[]> record) {
         String key = new String(requireNonNullElse(record.key(), new byte[0]), UTF_8);
         switch (topic) {
-            case EVENTS -> event(key, record.offset(), records.read(record.value(), Event.class));
+            case EVENTS -> event(key, record, records.read(record.value(), Event.class));
             case CASES -> triageCase(key, record);
-            case DLQ -> deadLetter(record, records.read(record.value(), Result.class));
+            case DLQ -> deadLetter(record, kept(records.read(record.value(), Result.class)));
             default -> {
                 Event mark = records.read(record.value(), Event.class);
-                add(
-                        REPLAY,
-                        key,
-                        requireNonNull(mark.commandId()),
-                        requireNonNull(mark.detail()),
-                        requireNonNull(mark.at()));
+                add(REPLAY, key, requireNonNull(mark.commandId()), requireNonNull(mark.detail()), requireNonNull(mark.at()));
             }
         }
     }
 
     void write(Database database) {
-        database.updateEach(
-                EXECUTION, executions.values().stream().map(Progress::row).toList());
+        executions.values().forEach(row -> requireNonNull(rows.get(row.hasResult() ? ExecutionRow.UPSERT : ExecutionRow.UPSERT_WITHOUT_RESULT)).add(row.values()));
         rows.forEach(database::updateEach);
+        new Tallies(database).add(tallies);
     }
 
-    private void event(String runKey, long offset, Event event) {
+    private void event(String runKey, ConsumerRecord<byte[], byte[]> record, Event event) {
         String id = event.executionId();
         if (id == null) {
             return;
         }
+        Event.Type type = requireNonNull(event.type());
         Attempt attempt = event.attempt();
+        Result result = event.result();
+        Event.Feedback feedback = event.feedback();
         if (attempt != null) {
-            add(
-                    ATTEMPT,
-                    id,
-                    offset,
-                    event.at(),
-                    attempt.kind(),
-                    attempt.model(),
-                    attempt.outcome(),
-                    attempt.httpStatus(),
-                    attempt.latencyMs(),
-                    attempt.errors().isEmpty() ? "[]" : text(attempt.errors()));
-        } else if (event.type() != Event.Type.ACCEPTED
-                && event.type() != Event.Type.DISPATCHED
-                && event.type() != Event.Type.FINISHED) {
-            String detail = event.result() == null
-                    ? event.detail()
-                    : requireNonNull(event.result().failureReason()).label();
-            add(STEP, id, offset, event.at(), event.type(), event.model(), detail, event.until(), event.commandId());
+            attempt(id, record.offset(), event, attempt);
+        } else if (type != Event.Type.ACCEPTED && type != Event.Type.DISPATCHED && type != Event.Type.FINISHED) {
+            String detail = result == null ? event.detail() : requireNonNull(result.failureReason()).label();
+            // What follows a colon is a person's note or a check's error.
+            add(STEP, id, record.offset(), requireNonNull(event.at()), type, event.model(), detail == null || keepsPayloads ? detail : detail.replaceFirst("(?s): .*", ""), event.until(), event.commandId());
         }
-        if (event.type() != Event.Type.DUPLICATE && event.type() != Event.Type.COMMAND_REFUSED) {
-            Progress progress = executions.computeIfAbsent(id, absent -> new Progress(runKey, event));
-            progress.last = event;
-            if (event.result() != null) {
-                progress.status = event.result().status().label();
-                progress.result = text(event.result());
-            } else if (event.type() == Event.Type.ACCEPTED || event.type() == Event.Type.COMMAND_APPLIED) {
-                progress.status = Execution.PENDING;
+        if (feedback != null) {
+            add(FEEDBACK, feedback.score(), keepsPayloads ? feedback.comment() : null, id);
+        } else if (type != Event.Type.DUPLICATE && type != Event.Type.COMMAND_REFUSED) {
+            ExecutionRow row = executions.computeIfAbsent(id, absent -> new ExecutionRow(runKey, event));
+            row.add(event);
+            if (result != null) {
+                row.reach(kept(result), place(record));
             }
+            new Counting(tallies.computeIfAbsent(Tallies.Slot.of(event), slot -> new Counts()), keepsPayloads).count(event);
         }
+    }
+
+    private void attempt(String id, long offset, Event event, Attempt attempt) {
+        Event.CallDetail call = requireNonNullElse(event.call(), new Event.CallDetail(Event.Step.ANSWER, 0, 0, null, null));
+        add(ATTEMPT, id, offset, requireNonNull(event.at()), requireNonNull(attempt.kind()), requireNonNull(attempt.model()), requireNonNull(attempt.outcome()), attempt.httpStatus(), attempt.latencyMs(),
+                attempt.errors().isEmpty() || !keepsPayloads ? "[]" : Columns.json(attempt.errors()), call.step(), call.tokensIn(), call.tokensOut(), Columns.money(call.costUsd()), keepsPayloads ? call.output() : null);
     }
 
     private void triageCase(String caseId, ConsumerRecord<byte[], byte[]> record) {
@@ -153,57 +103,29 @@ final class Changes {
             return;
         }
         byte[] json = records.json(record.value());
-        Result result = Json.read(json, Result.class);
+        Result result = kept(Json.read(json, Result.class));
         String runKey = new String(record.headers().lastHeader(Headers.RUN).value(), UTF_8);
-        add(
-                IN_REVIEW,
-                result.executionId(),
-                runKey,
-                result.requestId(),
-                result.tenantId(),
-                result.taskType(),
-                result.replayOf(),
-                record.timestamp() - result.latencyMs(),
-                result.status(),
-                text(result),
-                record.timestamp());
-        add(
-                CASE,
-                caseId,
-                runKey,
-                result.requestId(),
-                result.tenantId(),
-                result.taskType(),
-                result.failureReason(),
-                record.timestamp(),
-                new String(json, UTF_8));
+        var row = new ExecutionRow(runKey, result, Instant.ofEpochMilli(record.timestamp()));
+        row.reach(result, null);
+        requireNonNull(rows.get(ExecutionRow.INSERT_IF_ABSENT)).add(row.values());
+        add(CASE, caseId, runKey, result.requestId(), result.tenantId(), result.taskType(), requireNonNull(result.failureReason()), record.timestamp(), place(record),
+                keepsPayloads ? new String(json, UTF_8) : Columns.json(new TriageCase(result, null, List.of(), null)));
     }
 
     private void deadLetter(ConsumerRecord<byte[], byte[]> record, Result result) {
-        String error = result.attempts().isEmpty()
-                ? ""
-                : String.join(
-                        "; ",
-                        result.attempts().get(result.attempts().size() - 1).errors());
-        add(
-                DEAD_LETTER,
-                record.partition(),
-                record.offset(),
-                result.executionId(),
-                result.requestId(),
-                result.tenantId(),
-                result.taskType(),
-                requireNonNull(result.failureReason()),
-                result.model(),
-                error.isEmpty() ? result.message() : error,
-                record.timestamp());
+        String error = result.attempts().isEmpty() ? "" : String.join("; ", result.attempts().get(result.attempts().size() - 1).errors());
+        add(DEAD_LETTER, record.partition(), record.offset(), requireNonNull(result.executionId()), requireNonNull(result.requestId()), result.tenantId(), result.taskType(), requireNonNull(result.failureReason()), result.model(), error.isEmpty() ? result.message() : error, record.timestamp());
+    }
+
+    private Result kept(Result result) {
+        return keepsPayloads ? result : Payloads.stripped(result);
+    }
+
+    private @Nullable String place(ConsumerRecord<?, ?> record) {
+        return keepsPayloads ? null : Payloads.place(record);
     }
 
     private void add(String sql, @Nullable Object... values) {
         requireNonNull(rows.get(sql)).add(Arrays.asList(values));
-    }
-
-    private static String text(Object value) {
-        return new String(Json.bytes(value), UTF_8);
     }
 }

@@ -1,4 +1,5 @@
 package dev.weir.ledger;
+import dev.weir.model.Event;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.weir.model.JsonText;
@@ -24,7 +25,7 @@ public record Execution(
         Instant acceptedAt,
         Instant updatedAt,
         String status,
-        @Nullable String calling,
+        @Nullable String calling, @Nullable String trigger, @Nullable String inputHash, Event.@Nullable Feedback feedback,
         @Nullable JsonText result) {
     public static final String PENDING = "pending";
 

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 /** What the ledger knows of requests. */
 public final class Executions {
     private final Database database;
+private final Payloads payloads;
 
     /** What became of one submission. */
     public enum Receipt {
@@ -28,7 +29,7 @@ public final class Executions {
         CONFLICT
     }
 
-    Executions(Database database) {
+    Executions(Database database, Payloads payloads) { this.payloads = payloads;
         this.database = database;
     }
 
@@ -37,12 +38,12 @@ public final class Executions {
         return database.query(
                 "SELECT * FROM executions WHERE request_id = ? ORDER BY execution_id",
                 List.of(requestId),
-                Executions::execution);
+                this::execution);
     }
 
     public Optional<Execution> byId(String executionId) {
         return database
-                .query("SELECT * FROM executions WHERE execution_id = ?", List.of(executionId), Executions::execution)
+                .query("SELECT * FROM executions WHERE execution_id = ?", List.of(executionId), this::execution)
                 .stream()
                 .findAny();
     }
@@ -80,7 +81,7 @@ public final class Executions {
         return List.copyOf(steps.values());
     }
 
-    private static Execution execution(ResultSet row) throws SQLException {
+    private Execution execution(ResultSet row) throws SQLException {
         String status = requireNonNullElse(row.getString("status"), Execution.PENDING);
         return new Execution(
                 row.getString("execution_id"),
@@ -93,7 +94,9 @@ public final class Executions {
                 Columns.time(row, "updated_at"),
                 status,
                 row.getString("calling"),
-                status.equals(Execution.PENDING) ? null : new JsonText(row.getString("result")));
+                row.getString("triggered_by"), row.getString("input_hash"),
+row.getObject("feedback_score") == null ? null : new Event.Feedback(row.getInt("feedback_score"), row.getString("feedback_comment")),
+status.equals(Execution.PENDING) ? null : payloads.result(row.getString("result"), row.getString("whole_at")));
     }
 
     private static Step step(ResultSet row) throws SQLException {
@@ -102,8 +105,7 @@ public final class Executions {
                 Columns.constant(row, "type", Event.Type.class),
                 row.getString("model"),
                 row.getString("detail"),
-                row.getObject("until_at") == null ? null : Columns.time(row, "until_at"),
-                null);
+                row.getObject("until_at") == null ? null : Columns.time(row, "until_at"), null, null);
     }
 
     private static Step attempt(ResultSet row) throws SQLException {
@@ -114,6 +116,6 @@ public final class Executions {
                 row.getObject("http_status") == null ? null : row.getInt("http_status"),
                 row.getLong("latency_ms"),
                 List.of(Json.read(row.getString("errors").getBytes(UTF_8), String[].class)));
-        return new Step(Columns.time(row, "ended_at"), Event.Type.ATTEMPTED, attempt.model(), null, null, attempt);
+        return new Step(Columns.time(row, "ended_at"), Event.Type.ATTEMPTED, attempt.model(), null, null, attempt, new Event.CallDetail(Columns.constant(row, "step", Event.Step.class), row.getLong("tokens_in"), row.getLong("tokens_out"), Columns.usd(row, "cost"), row.getString("output")));
     }
 }

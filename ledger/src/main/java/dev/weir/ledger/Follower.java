@@ -1,4 +1,6 @@
 package dev.weir.ledger;
+import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
 
 import static java.util.Objects.requireNonNull;
 
@@ -35,18 +37,24 @@ final class Follower implements AutoCloseable {
     private static final Duration PAUSE_AFTER_FAULT = Duration.ofSeconds(2);
     private static final long WRITE_EVERY_MS = 2_000;
     private static final long REVIEW_EVERY_MS = Duration.ofMinutes(5).toMillis();
-    private static final int BATCH_BYTES = 4 << 20;
+    private static final Duration LEASE = Duration.ofSeconds(15);
+private static final int BATCH_BYTES = 4 << 20;
 
     private final Cluster cluster;
     private final Admin admin;
     private final Projection projection;
     private final Thread thread = new Thread(this::run, "weir-ledger");
     private final Queue<Waiter> waiters = new ConcurrentLinkedQueue<>();
-    private volatile Map<TopicPartition, Long> stored = Map.of();
+    private final Duration retention;
+private final String name = UUID.randomUUID().toString();
+private volatile Map<TopicPartition, Long> stored = Map.of();
+private volatile boolean volunteers;
+private boolean leads;
+private long leaseAgainAt;
 
     private record Waiter(Map<TopicPartition, Long> ends, CompletableFuture<Void> done) {}
 
-    Follower(Cluster cluster, Admin admin, Projection projection) {
+    Follower(Cluster cluster, Admin admin, Projection projection, Duration retention) { this.retention = retention;
         this.cluster = cluster;
         this.admin = admin;
         this.projection = projection;
@@ -63,15 +71,15 @@ final class Follower implements AutoCloseable {
                     if (fault != null) {
                         done.completeExceptionally(fault);
                     } else {
-                        waiters.add(new Waiter(ends, done));
-                        release();
+                        waiters.add(new Waiter(ends, done)); release(); LockSupport.unpark(thread);
                     }
                 });
         return done;
     }
 
-    @Override
-    public void close() throws InterruptedException {
+    void volunteer() { volunteers = true; }
+
+@Override public void close() throws InterruptedException {
         thread.interrupt();
         thread.join(5_000);
     }
@@ -120,31 +128,50 @@ final class Follower implements AutoCloseable {
         }
         List<TopicPartition> partitions = Partitions.of(topics.values());
         consumer.assign(partitions);
-        stored = projection.positions();
-        partitions.stream()
-                .filter(stored::containsKey)
-                .forEach(partition -> consumer.seek(partition, requireNonNull(stored.get(partition))));
+Map<TopicPartition, Long> resumed = projection.positions();
+partitions.stream().filter(resumed::containsKey).forEach(partition -> consumer.seek(partition, requireNonNull(resumed.get(partition))));
         boolean pruning = true;
-        for (long end = System.currentTimeMillis() + REVIEW_EVERY_MS; System.currentTimeMillis() < end; ) {
-            release();
-            List<ConsumerRecord<byte[], byte[]>> batch = read(consumer);
+boolean inStep = false;
+for (long end = System.currentTimeMillis() + REVIEW_EVERY_MS; System.currentTimeMillis() < end; ) {
+ release();
+ if (!leads() && waiters.isEmpty()) {
+  inStep = false;
+  LockSupport.parkNanos(PAUSE_AFTER_FAULT.toNanos());
+  if (Thread.interrupted()) { throw new InterruptedException(); }
+  continue;
+ }
+ if (!inStep) { stored = projection.positions(); inStep = true; }
+ skipWhatIsStored(consumer);
+
+List<ConsumerRecord<byte[], byte[]>> batch = read(consumer);
             Map<TopicPartition, Long> reached =
                     partitions.stream().collect(Collectors.toMap(partition -> partition, consumer::position));
             if (!covers(stored, reached)) {
                 stored = projection.apply(batch, reached);
             }
-            if (pruning && waiters.isEmpty()) {
-                pruning = projection.prune(Instant.now().minus(Ledger.RETENTION));
-            }
-        }
-    }
+            if (pruning && leads && waiters.isEmpty()) { pruning = projection.prune(Instant.now(), retention); } } }
+
+private boolean leads() {
+ if (volunteers && System.currentTimeMillis() >= leaseAgainAt) {
+  leads = projection.lease(name, Instant.now(), LEASE);
+  leaseAgainAt = System.currentTimeMillis() + LEASE.toMillis() / 3;
+ }
+ return leads;
+}
+
+/** Another process may have written more. */
+private void skipWhatIsStored(Consumer<byte[], byte[]> consumer) {
+ stored.forEach((partition, offset) -> {
+  if (consumer.assignment().contains(partition) && offset > consumer.position(partition)) { consumer.seek(partition, offset); }
+ });
+}
 
     /** Large batches are cheap, so one is cut short only for a reader who waits. */
     private List<ConsumerRecord<byte[], byte[]>> read(Consumer<byte[], byte[]> consumer) {
         List<ConsumerRecord<byte[], byte[]>> batch = new ArrayList<>();
         long bytes = 0;
         long end = System.currentTimeMillis() + WRITE_EVERY_MS;
-        while (bytes < BATCH_BYTES && System.currentTimeMillis() < end && !isAwaited(consumer)) {
+        while (bytes < BATCH_BYTES && System.currentTimeMillis() < end && !isAwaited(consumer) && (leads || !waiters.isEmpty())) {
             for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
                 batch.add(record);
                 bytes += Math.max(0, record.serializedValueSize()) + 100;

@@ -1,4 +1,6 @@
 package dev.weir.ledger;
+import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
 
 import dev.weir.client.Cluster;
 import dev.weir.client.Records;
@@ -8,24 +10,24 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.admin.Admin;
-
-/** One pipeline's ledger in one file, which follows the topics for as long as it is open. Thread-safe. */
+/** One pipeline's ledger. It reads the topics when a reader waits, and all the time once it is told to {@link #follow}. Thread-safe. */
 public final class Ledger implements AutoCloseable {
-    /** For executions that have ended. Open cases and dead letters stay. */
-    static final Duration RETENTION = Duration.ofDays(30);
-
     /** Half of what Kafka keeps a compacted topic's deletions for by default. */
     static final Duration TOMBSTONES_LAST = Duration.ofHours(12);
 
-    private final Database writer;
-    private final Database reader;
+    private final Database database;
+    private final Payloads payloads;
     private final Follower follower;
 
-    public Ledger(Path file, Cluster cluster, Admin admin, Records records) {
-        this.writer = new Database(file);
-        writer.migrate();
-        this.reader = new Database(file);
-        this.follower = new Follower(cluster, admin, new Projection(writer, cluster, records));
+    public Ledger(Site site, String pipeline, Cluster cluster, Admin admin, Records records) {
+        this.database = new Database(site.engine(), pipeline);
+        this.payloads = new Payloads(cluster, records);
+        this.follower = new Follower(cluster, admin, new Projection(database, cluster, records, site.keepsPayloads()), site.retention());
+    }
+
+    /** Of the processes that share a database and do this, one at a time reads the topics unasked. */
+    public void follow() {
+        follower.volunteer();
     }
 
     /** Completes when the ledger has all that those topics hold now. */
@@ -33,22 +35,34 @@ public final class Ledger implements AutoCloseable {
         return follower.catchUp(topics);
     }
 
+    /** For each partition that it reads, the offset that it has come to. */
+    public Map<TopicPartition, Long> positions() {
+        return Projection.positions(database);
+    }
+
     public Executions executions() {
-        return new Executions(reader);
+        return new Executions(database, payloads);
+    }
+
+    public Search search() {
+        return new Search(database);
     }
 
     public Cases cases() {
-        return new Cases(reader);
+        return new Cases(database, payloads);
     }
 
     public DeadLetters deadLetters() {
-        return new DeadLetters(reader);
+        return new DeadLetters(database);
+    }
+
+    public Tallies tallies() {
+        return new Tallies(database);
     }
 
     @Override
     public void close() {
-        try (writer;
-                reader) {
+        try (database; payloads) {
             follower.close();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -1,4 +1,5 @@
 package dev.weir.ledger;
+import java.time.Duration;
 
 import static java.util.Objects.requireNonNull;
 
@@ -37,16 +38,24 @@ final class Projection {
 
     private final Database database;
     private final Records records;
+private final boolean keepsPayloads;
     private final Map<String, Topic> topics;
 
-    Projection(Database database, Cluster cluster, Records records) {
+    Projection(Database database, Cluster cluster, Records records, boolean keepsPayloads) { this.keepsPayloads = keepsPayloads;
         this.database = database;
         this.records = records;
         this.topics = TOPICS.stream().collect(Collectors.toMap(cluster::name, topic -> topic));
     }
 
-    Map<TopicPartition, Long> positions() {
-        return database
+    Map<TopicPartition, Long> positions() { return positions(database); }
+
+/** Takes or renews the lease on reading the topics unasked, unless another process has it. It only saves work: any number may write. */
+boolean lease(String holder, Instant now, Duration length) {
+ database.update("UPDATE keeper SET holder = ?, held_until = ? WHERE holder = ? OR held_until < ?", holder, now.plus(length), holder, now);
+ return !database.query("SELECT 1 FROM keeper WHERE holder = ?", List.of(holder), row -> true).isEmpty();
+}
+
+static Map<TopicPartition, Long> positions(Database database) { return database
                 .query(
                         "SELECT topic, part, next_offset FROM positions",
                         List.of(),
@@ -61,7 +70,7 @@ final class Projection {
         Map<TopicPartition, Long> stored = new HashMap<>();
         database.inTransaction(() -> {
             stored.putAll(positions());
-            var changes = new Changes(records);
+            var changes = new Changes(records, keepsPayloads);
             for (ConsumerRecord<byte[], byte[]> record : worthReading(batch)) {
                 if (record.offset()
                         >= stored.getOrDefault(new TopicPartition(record.topic(), record.partition()), 0L)) {
@@ -111,8 +120,9 @@ final class Projection {
         });
     }
 
-    /** Forgets some executions that ended before the time, and tells whether there may be more. */
-    boolean prune(Instant before) {
+    /** Forgets some executions that ended too long ago, and tells whether there may be more. Open cases and dead letters stay. */
+boolean prune(Instant now, Duration retention) {
+Instant before = now.minus(retention);
         // An execution's id starts with the time at which it began.
         String stamp = HexFormat.of().toHexDigits(before.toEpochMilli(), 12);
         List<List<String>> ids = database.query(
@@ -124,6 +134,7 @@ final class Projection {
             Stream.of("attempts", "steps", "executions")
                     .forEach(table -> database.updateEach("DELETE FROM " + table + " WHERE execution_id = ?", ids));
             database.update("DELETE FROM cases WHERE NOT is_open AND opened_at < ?", before);
+new Tallies(database).prune(now);
         });
         return ids.size() == PRUNED_AT_ONCE;
     }

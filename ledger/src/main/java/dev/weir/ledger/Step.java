@@ -14,4 +14,4 @@ public record Step(
         @Nullable String model,
         @Nullable String detail,
         @Nullable Instant until,
-        @Nullable Attempt attempt) {}
+        @Nullable Attempt attempt, Event.@Nullable CallDetail call) {}

@@ -65,13 +65,11 @@ class ProjectionTest {
     }
 
     private Database open() {
-        var database = new Database(folder.resolve("a ledger?.db"));
-        database.migrate();
-        return database;
+        return new Database(new Site.Sqlite(folder.resolve("a ledger?.db")), "pipeline");
     }
 
     private static Projection projection(Database database) {
-        return new Projection(database, Cluster.at("unused:1"), Records.JSON);
+        return new Projection(database, Cluster.at("unused:1"), Records.JSON, true);
     }
 
     @ParameterizedTest

@@ -25,5 +25,8 @@ public final class Headers {
     /** On a record of another shape: the source that maps it to a request. */
     public static final String SOURCE = "weir.source";
 
-    private Headers() {}
+    /** On a request: the way by which it came, such as {@code http}, for the ledger. */
+public static final String TRIGGER = "weir.trigger";
+
+private Headers() {}
 }

@@ -5,11 +5,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A call that an agent made to a tool.
  *
- * @param tool the one that was called, which may be the fallback of the one that the model named
+ * @param insteadOf the tool that the model named, if this one is its fallback
  */
 public record ToolAction(
-        String tool,
-        @Nullable JsonText arguments,
+        String tool, @Nullable String insteadOf, @Nullable JsonText arguments,
         Status status,
         boolean sideEffects,
         String idempotencyKey,
@@ -22,6 +21,6 @@ public record ToolAction(
     }
 
     public ToolAction withoutArguments() {
-        return new ToolAction(tool, null, status, sideEffects, idempotencyKey, approvedBy);
+        return new ToolAction(tool, insteadOf, null, status, sideEffects, idempotencyKey, approvedBy);
     }
 }

@@ -75,7 +75,7 @@ final class Submitter implements AutoCloseable {
         var record = new ProducerRecord<>(
                 topic, Partitions.ofSession(producer, topic, entry.session()), key, plan.request(index));
         Header defaultId = Intake.defaultId(entry.requestId());
-        record.headers().add(Headers.IDENTITY, key).add(defaultId.name(), defaultId.value());
+        record.headers().add(Headers.IDENTITY, key).add(defaultId.name(), defaultId.value()).add(Headers.TRIGGER, "run".getBytes(UTF_8));
         send(record);
         return record.value().length;
     }

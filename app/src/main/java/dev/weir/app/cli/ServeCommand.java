@@ -41,11 +41,11 @@ final class ServeCommand extends PipelineAction {
         try (DataDir data = claimDataDir();
                 var instance = new Instance(config, data, config.kafka().embeddedPort(), progress()::notice, stop);
                 var operations = new Operations(
-                        config, instance.connection(), Reading.within(STALE_AFTER, instance.connection(), dataDir))) {
+                        config, instance.connection(), Reading.within(STALE_AFTER, config.ledger(), instance.connection(), dataDir))) {
             var server = new Server(config, instance, operations);
             CompletableFuture<CannotRun> failure = instance.failure();
             CompletableFuture<Void> ready = CompletableFuture.allOf(instance.readSources(), instance.start());
-            operations.reading().follow();
+            if (config.ledger().follows()) { operations.reading().follow(); }
 
             CompletableFuture.anyOf(ready, stop, failure).join();
             if (ready.isDone()) {

@@ -1,4 +1,5 @@
 package dev.weir.app.cli;
+import dev.weir.model.Headers;
 
 import static java.util.Objects.requireNonNull;
 
@@ -108,7 +109,7 @@ final class SubmitCommand extends PipelineAction {
         try {
             Admission.Admitted request = operations.admission().admit(row.request(), null);
             var ids = new Stored(request.requestId(), request.tenantId());
-            Submission sent = operations.submit(request, Map.of(), awaited);
+            Submission sent = operations.submit(request, Map.of(Headers.TRIGGER, "submit"), awaited);
             outstanding.add(
                     new Sent(row.line(), awaited ? sent.result() : sent.stored().thenApply(stored -> ids)));
         } catch (Refused e) {

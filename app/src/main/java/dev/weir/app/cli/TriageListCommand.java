@@ -40,7 +40,7 @@ final class TriageListCommand extends PipelineAction {
 
     @Override
     public Integer call() throws ConfigException, IOException {
-        var filter = new Cases.Filter(owner.task, owner.tenant, Words.reason(reason));
+        var filter = new Cases.Filter(owner.task, owner.tenant, Words.reason(reason), false);
         try (Visit visit = visit(loadConfig());
                 var listing = new Listing<Cases.Case>(
                         terminal,

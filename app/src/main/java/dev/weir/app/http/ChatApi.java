@@ -43,7 +43,7 @@ record ChatApi(Config config, Operations operations) {
         Admission.Admitted request = operations
                 .admission()
                 .admit(Json.bytes(chat.request(task, key)), exchange.caller().tenant());
-        Submission sent = operations.submit(request, exchange.traceHeaders(), true);
+        Submission sent = operations.submit(request, exchange.recordHeaders(), true);
         var replies = new ChatReplies(task, chat.streams(), chat.streamsUsage());
         String location = RequestsApi.location(request.requestId(), request.tenantId(), sent.receipt());
         var unused = exchange.abandoned().thenRun(() -> sent.result().cancel(false));

@@ -1,4 +1,5 @@
 package dev.weir.app.http;
+import dev.weir.model.Headers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -63,8 +64,8 @@ record Exchange(Token caller, MultiMap parameters, MultiMap headers, byte[] body
                 .orElseThrow(() -> ApiError.invalid("wait must be a time of up to 10m, such as 30s."));
     }
 
-    Map<String, String> traceHeaders() {
-        Map<String, String> traces = new LinkedHashMap<>();
+    /** For the record of a request that it submits. */
+Map<String, String> recordHeaders() { Map<String, String> traces = new LinkedHashMap<>(Map.of(Headers.TRIGGER, "http"));
         headers.forEach((name, value) -> traces.compute(
                 name.toLowerCase(Locale.ROOT), (lower, earlier) -> Intake.isTrace(lower) ? value : null));
         return traces;

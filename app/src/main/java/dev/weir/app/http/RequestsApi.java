@@ -48,7 +48,7 @@ record RequestsApi(Operations operations) {
         Duration wait = exchange.waitTime();
         Admission.Admitted request =
                 operations.admission().admit(exchange.body(), exchange.caller().tenant());
-        Submission sent = operations.submit(request, exchange.traceHeaders(), !wait.isZero());
+        Submission sent = operations.submit(request, exchange.recordHeaders(), !wait.isZero());
         String location = location(request.requestId(), request.tenantId(), sent.receipt());
         Answer pending = pending(request.requestId(), request.tenantId()).with("location", location);
         CompletableFuture<Answer> answer = wait.isZero()

@@ -79,7 +79,7 @@ record TriageApi(Operations operations) {
         var filter = new Cases.Filter(
                 exchange.query("task"),
                 exchange.tenant(exchange.query("tenant_id")),
-                Words.reason(exchange.query("reason")));
+                Words.reason(exchange.query("reason")), "false".equals(exchange.query("approvals")));
         List<Cases.Case> cases = operations.openCases(filter, requireNonNullElse(exchange.query("after"), ""), limit);
         String last = cases.isEmpty() ? null : cases.get(cases.size() - 1).caseId();
         boolean more = last != null && !operations.openCases(filter, last, 1).isEmpty();

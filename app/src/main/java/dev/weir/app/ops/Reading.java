@@ -1,4 +1,7 @@
 package dev.weir.app.ops;
+import dev.weir.ledger.Site;
+import dev.weir.policy.config.LedgerSettings;
+import dev.weir.policy.config.DatabaseAddress;
 
 import dev.weir.app.CannotRun;
 import dev.weir.app.runtime.Connection;
@@ -29,33 +32,37 @@ public final class Reading implements AutoCloseable {
     private @Nullable Ledger ledger;
     private @Nullable CompletableFuture<Void> nextTurn;
 
-    private Reading(Connection connection, Path dataDir, @Nullable Duration patience, Consumer<String> notices) {
-        // A folder may serve several pipelines in turn, and each has a ledger of its own.
-        this.opening = () -> new Ledger(
-                DataDir.shared(dataDir).resolve("ledger-" + connection.pipelineId() + ".db"),
-                connection.cluster(),
-                connection.admin(),
-                connection.records());
-        this.patience = patience;
-        this.notices = notices;
-    }
+    private Reading(LedgerSettings settings, Connection connection, Path dataDir, @Nullable Duration patience, Consumer<String> notices) {
+ this.opening = () -> open(settings, connection, dataDir);
+ this.patience = patience;
+ this.notices = notices;
+}
 
-    /** For a command, which waits however long the ledger takes, and says so. */
-    public static Reading patient(Connection connection, Path dataDir, Consumer<String> notices) {
-        return new Reading(connection, dataDir, null, notices);
+private static Ledger open(LedgerSettings settings, Connection connection, Path dataDir) {
+ String pipeline = connection.pipelineId();
+ DatabaseAddress database = settings.database();
+ // A folder may serve several pipelines in turn, and each has a ledger of its own.
+ Site.Engine engine = database == null ? new Site.Sqlite(DataDir.shared(dataDir).resolve("ledger-" + pipeline + ".sqlite"))
+  : new Site.Postgres(database.url(), database.username(), database.password(), settings.schema());
+ return new Ledger(new Site(engine, settings.retention(), settings.keepsPayloads()), pipeline, connection.cluster(), connection.admin(), connection.records());
+}
+
+/** For a command, which waits however long the ledger takes, and says so. */
+    public static Reading patient(LedgerSettings settings, Connection connection, Path dataDir, Consumer<String> notices) {
+        return new Reading(settings, connection, dataDir, null, notices);
     }
 
     /** For a server, which refuses a read when the ledger is further behind. */
-    public static Reading within(Duration patience, Connection connection, Path dataDir) {
-        return new Reading(connection, dataDir, patience, notice -> {});
+    public static Reading within(Duration patience, LedgerSettings settings, Connection connection, Path dataDir) {
+        return new Reading(settings, connection, dataDir, patience, notice -> {});
     }
 
     /** Keeps the ledger up to date from now on. */
     public void follow() {
-        Ledger unused = asItIs();
+        asItIs().follow();
     }
 
-    synchronized Ledger asItIs() {
+    public synchronized Ledger asItIs() {
         if (ledger == null) {
             ledger = opening.get();
         }

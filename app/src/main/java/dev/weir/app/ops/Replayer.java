@@ -1,4 +1,5 @@
 package dev.weir.app.ops;
+import dev.weir.client.Seeker;
 
 import com.google.common.util.concurrent.RateLimiter;
 import dev.weir.app.CannotRun;

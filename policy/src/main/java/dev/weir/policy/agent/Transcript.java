@@ -44,8 +44,7 @@ public record Transcript(String firstExecutionId, List<Step> steps) {
                         case PENDING, FAILED -> ToolAction.Status.ERROR;
                         case UNKNOWN, ABANDONED -> ToolAction.Status.UNKNOWN;
                     };
-                    actions.add(new ToolAction(
-                            ran.tool(),
+                    actions.add(new ToolAction(ran.tool(), ran.tool().equals(use.call().name()) ? null : use.call().name(),
                             use.arguments(),
                             status,
                             ran.sideEffects(),

@@ -21,7 +21,7 @@ public record Config(
         Limits limits,
         @Nullable RegistrySettings registry,
         Map<String, Source> sources,
-        Notify notices,
+        Notify notices, LedgerSettings ledger,
         Map<String, Provider> providers,
         Map<String, Model> models,
         Map<String, Tool> tools,
@@ -66,7 +66,7 @@ public record Config(
         Map<String, Budget> capped = new LinkedHashMap<>(budgets);
         capped.put(account, new Budget(limit, Budget.Period.TOTAL, Budget.OnExhausted.WAIT));
         return new Config(
-                kafka, http, limits, registry, sources, notices, providers, models, tools, vectors, tasks, chores,
+                kafka, http, limits, registry, sources, notices, ledger, providers, models, tools, vectors, tasks, chores,
                 capped, account);
     }
 
@@ -76,9 +76,7 @@ public record Config(
                 http,
                 limits,
                 registry,
-                sources,
-                notices,
-                providers,
+                sources, notices, ledger, providers,
                 models,
                 described,
                 vectors,

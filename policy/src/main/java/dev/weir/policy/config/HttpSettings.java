@@ -18,6 +18,7 @@ public record HttpSettings(String host, int port, List<Token> tokens) {
     public enum Role implements Labelled {
         SUBMIT,
         REVIEW,
-        ADMIN
+/** Sees sums and circuits, and no request. */
+OBSERVE, ADMIN
     }
 }

@@ -160,7 +160,7 @@ public final class Prompts {
     private static Conversation followUp(Conversation question, Draft rejected, String wording) {
         List<ChatMessage> messages = new ArrayList<>(question.messages());
         // Tool calls are quoted as text, because a provider refuses a real one that has no result after it.
-        String answer = rejected.toolCalls() != null ? rejected.shown() : rejected.text();
+        String answer = rejected.asWritten();
         if (!answer.isBlank()) {
             messages.add(ChatMessage.assistant(answer));
         }

@@ -1,4 +1,5 @@
 package dev.weir.policy.machine;
+import com.google.common.collect.Lists;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,10 +14,12 @@ public final class Events {
     private Events() {}
 
     /** {@code key} keeps the events of one subject in order. */
-    public static void publish(Turn turn, String key, Event event) {
-        var type = new Header(Headers.EVENT, event.type().label().getBytes(UTF_8));
-        turn.publish(Turn.Outlet.EVENTS, key.getBytes(UTF_8), List.of(type), event);
-    }
+    public static void publish(Turn turn, String key, Event event) { publish(turn, key, event, List.of()); }
+
+/** {@code trace} are the trace headers of the event's request. */
+public static void publish(Turn turn, String key, Event event, List<Header> trace) {
+ var type = new Header(Headers.EVENT, event.type().label().getBytes(UTF_8));
+ turn.publish(Turn.Outlet.EVENTS, key.getBytes(UTF_8), trace.isEmpty() ? List.of(type) : Lists.asList(type, trace.toArray(Header[]::new)), event); }
 
     /** Answers a command to a machine other than a request's. */
     public static void applied(Turn turn, String commandId) {
@@ -31,21 +34,5 @@ public final class Events {
             @Nullable String detail,
             long until,
             @Nullable String commandId) {
-        Instant end = until == Machine.NEVER ? null : Instant.ofEpochMilli(until);
-        return new Event(
-                type,
-                Instant.ofEpochMilli(turn.now()),
-                null,
-                null,
-                null,
-                null,
-                model,
-                detail,
-                end,
-                commandId,
-                null,
-                null,
-                null,
-                null);
-    }
+        return new EventBuilder(turn, type).model(model).detail(detail).until(until).command(commandId).build(); }
 }

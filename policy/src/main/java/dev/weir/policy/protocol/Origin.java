@@ -15,7 +15,7 @@ public record Origin(
     private static final int MAX_HEADER_BYTES = 512;
 
     private static final List<String> SHAPING =
-            List.of(Headers.SOURCE, Headers.TASK, Headers.IDENTITY, Headers.DEFAULT_ID);
+            List.of(Headers.SOURCE, Headers.TASK, Headers.IDENTITY, Headers.DEFAULT_ID, Headers.TRIGGER);
 
     /** The value of one of Weir's own headers. */
     public Optional<String> header(String name) {

@@ -1,4 +1,6 @@
 package dev.weir.policy.protocol;
+import dev.weir.model.Headers;
+import dev.weir.model.Event;
 
 import dev.weir.model.FailureReason;
 import dev.weir.model.JsonText;
@@ -48,6 +50,8 @@ public sealed interface RunMessage extends Message {
         T checked(Checked checked);
 
         T commanded(Command command);
+
+T rated(Rating rating);
     }
 
     /** A request that intake has read. With a {@code refusal} it is to fail at once, and if {@code unvetted} its terms are provisional. */
@@ -71,7 +75,14 @@ public sealed interface RunMessage extends Message {
             return new Submit(terms, origin, payload, refusal, unvetted, acceptedAt, receipt, lineage, inLine, chore);
         }
 
-        public List<Step> inheritedSteps() {
+        /** The way by which it came in. */
+public String trigger() {
+ if (chore != null || lineage != null) { return chore != null ? "chore" : "replay"; }
+ Origin marked = origin.with(null, payload.headers());
+ return marked.header(Headers.SOURCE).map(source -> "source:" + source).or(() -> marked.header(Headers.TRIGGER)).orElse("topic");
+}
+
+public List<Step> inheritedSteps() {
             return lineage == null || lineage.transcript() == null
                     ? List.of()
                     : lineage.transcript().steps();
@@ -245,7 +256,12 @@ public sealed interface RunMessage extends Message {
         }
     }
 
-    enum Action implements Labelled {
+    /** A user's word on a result. */
+record Rating(String executionId, String requestId, @Nullable String tenantId, @Nullable String task, Event.Feedback feedback, String by) implements RunMessage {
+ @Override public <T> T accept(Handler<T> handler) { return handler.rated(this); }
+}
+
+enum Action implements Labelled {
         APPROVE,
         REJECT,
         RETRY,

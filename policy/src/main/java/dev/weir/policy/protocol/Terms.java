@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param promptTokens an estimate
  * @param bytes the size of the record
  * @param questionHash a digest of what is asked, whoever asks it; null if the answer is not to be shared
+ * @param inputHash a digest of the input or the messages alone
  * @param contentHash tells a repeat of the request from another request with the same id
  */
 public record Terms(
@@ -33,4 +34,4 @@ public record Terms(
         int bytes,
         @Nullable String questionHash,
         boolean hasMetadata,
-        String contentHash) {}
+        String contentHash, @Nullable String inputHash) {}

@@ -75,8 +75,7 @@ final class Vetting {
                 promptTokens,
                 bytes,
                 questionHash(task, content),
-                fields.value("metadata") != null,
-                contentHash);
+                fields.value("metadata") != null, contentHash, fields.digest(name -> name.equals("input") || name.equals("messages")));
     }
 
     /** An answer that calls the caller's tools, or that follows from a session, is not safe to give twice. One that may be personal stays its user's. */

@@ -63,7 +63,7 @@ final class Approval {
         String caseId = closing.announceCase(
                 reason, List.of(), serial, new TriageCase.ProposedCall(tool, use.arguments(), key, expiry));
         return new Paused(
-                execution.outOfLine(),
+                execution.inCase(reason),
                 closing.history(),
                 caseId,
                 now,

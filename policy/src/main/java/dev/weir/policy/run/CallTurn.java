@@ -1,4 +1,6 @@
 package dev.weir.policy.run;
+import java.util.Objects;
+import dev.weir.policy.config.Task;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -113,7 +115,17 @@ abstract sealed class CallTurn permits Work, ToolWork {
                 reply.httpStatus(),
                 reply.latencyMs(),
                 reply.errors());
-        diary.attempted(attempt);
+        diary.attempted(attempt, step(), bill, reply.draft() != null ? reply.draft().asWritten() : Objects.toString(reply.product(), null));
         return replied(billed.with(attempt, bill.paid()), reply);
     }
+
+private Event.Step step() {
+ Task task = config.task(execution.terms().taskType());
+ return switch (call.aim().purpose()) {
+  case TOOL -> Event.Step.TOOL;
+  case CRITIQUE -> Event.Step.CRITIC;
+  case REPAIR -> Event.Step.REPAIR;
+  default -> task == null || task.agent() == null ? Event.Step.ANSWER : history.trail().reducing() ? Event.Step.REDUCER : Event.Step.PLANNER;
+ };
+}
 }

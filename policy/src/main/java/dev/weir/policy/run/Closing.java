@@ -96,7 +96,7 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
             return fail(reason);
         }
         String caseId = announceCase(reason, flags, serial, null);
-        return new RunState.InReview(execution.outOfLine(), history, caseId, turn.now(), drafts, flags, serial, null);
+        return new RunState.InReview(execution.inCase(reason), history, caseId, turn.now(), drafts, flags, serial, null);
     }
 
     /** Gives the case's id. */
@@ -109,7 +109,7 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
                 .mapToObj(dossier()::draft)
                 .map(draft -> new TriageCase.Answer(
                         draft.model(),
-                        draft.toolCalls() == null ? draft.text() : draft.shown(),
+                        draft.asWritten(),
                         draft.outcome(),
                         draft.errors()))
                 .toList();

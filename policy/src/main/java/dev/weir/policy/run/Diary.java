@@ -1,4 +1,7 @@
 package dev.weir.policy.run;
+import dev.weir.policy.machine.EventBuilder;
+import dev.weir.policy.money.Money;
+import dev.weir.policy.conversation.Simplification;
 
 import com.google.common.base.Ascii;
 import dev.weir.model.Attempt;
@@ -15,57 +18,39 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the events of one execution. */
 record Diary(Turn turn, Execution execution) {
-    void accepted(@Nullable String receipt) {
-        Events.publish(turn, turn.key(), arrival(Event.Type.ACCEPTED, execution.id(), null, receipt, null));
-    }
+    private static final int LONGEST_OUTPUT = 8_000;
 
-    /** It names the first request's execution, since that is whose result the caller gets. */
-    void duplicate(@Nullable String receipt, RunState.Known first, boolean same) {
-        Instant resultAt = first.resultAt() == null ? null : Instant.ofEpochMilli(first.resultAt());
-        Events.publish(
-                turn,
-                turn.key(),
-                arrival(
-                        Event.Type.DUPLICATE,
-                        first.executionId(),
-                        same ? Event.REPEAT : Event.CONFLICT,
-                        receipt,
-                        resultAt));
-    }
+void accepted(RunMessage.Submit submit) {
+ Terms terms = execution.terms();
+ event(Event.Type.ACCEPTED).command(submit.receipt()).replayOf(execution.replayOf()).with(new Event.Entry(submit.trigger(), terms.inputHash(), terms.userId(), terms.sessionId())).publish();
+}
 
-    void note(Event.Type type, @Nullable String model, @Nullable String detail) {
-        write(type, model, detail, Machine.NEVER, null, null, null);
-    }
+/** It names the first request's execution, since that is whose result the caller gets. */
+void duplicate(@Nullable String receipt, RunState.Known first, boolean same) {
+ event(Event.Type.DUPLICATE, first.executionId()).detail(same ? Event.REPEAT : Event.CONFLICT).command(receipt).replayOf(execution.replayOf()).resultAt(first.resultAt()).publish();
+}
 
-    void waits(Event.Type type, String model, FailureReason reason, long until) {
-        write(type, model, reason.label(), until, null, null, null);
-    }
+void note(Event.Type type, @Nullable String model, @Nullable String detail) { event(type).model(model).detail(detail).publish(); }
 
-    void attempted(Attempt attempt) {
-        write(Event.Type.ATTEMPTED, attempt.model(), null, Machine.NEVER, null, attempt, null);
-    }
+void waits(Event.Type type, String model, FailureReason reason, long until) { event(type).model(model).detail(reason.label()).until(until).publish(); }
 
-    void reached(Event.Type type, Result result) {
-        write(type, null, null, Machine.NEVER, null, null, result);
-    }
+/** What a chore wrote is memory, which must be possible to forget. */
+void attempted(Attempt attempt, Event.Step step, History.Bill bill, @Nullable String output) {
+ String shown = output == null || execution.nature().chore() != null ? null : Simplification.atMost(output, LONGEST_OUTPUT);
+ traced(event(Event.Type.ATTEMPTED).with(attempt, new Event.CallDetail(step, bill.usage().input(), bill.usage().output(), bill.cost() == null ? null : Money.toUsd(bill.cost()), shown)));
+}
 
-    void applied(RunMessage.Command command) {
+void reached(Event.Type type, Result result) { traced(event(type).detail(execution.reviewed() ? Event.AFTER_REVIEW : null).with(result)); }
+
+void applied(RunMessage.Command command) {
         String words =
                 command.action() == RunMessage.Action.APPROVE || command.text() == null ? "" : ": " + command.text();
         String edited = command.action() == RunMessage.Action.APPROVE && command.text() != null
                 ? ", with an edited output"
                 : command.arguments() != null ? ", with edited arguments" : "";
-        write(
-                Event.Type.COMMAND_APPLIED,
-                null,
-                command.action().label() + " by " + command.by() + edited + words,
-                Machine.NEVER,
-                command.id(),
-                null,
-                null);
-    }
+        event(Event.Type.COMMAND_APPLIED).detail(command.action().label() + " by " + command.by() + edited + words).command(command.id()).publish(); }
 
-    /** For a Run with no open case. It answers the command itself if it does not take it. */
+/** For a Run with no open case. It answers the command itself if it does not take it. */
     boolean takesCancellation(RunMessage.Command command, RunMessage.@Nullable Command earlier) {
         if (earlier != null) {
             refused(command, "It is being cancelled.");
@@ -92,67 +77,18 @@ record Diary(Turn turn, Execution execution) {
     }
 
     void refused(RunMessage.Command command, String why) {
-        write(Event.Type.COMMAND_REFUSED, null, why, Machine.NEVER, command.id(), null, null);
+        event(Event.Type.COMMAND_REFUSED).detail(why).command(command.id()).publish();
     }
 
     /** Answers a command that found no execution to act on. */
     static void refused(Turn turn, RunMessage.Command command, String why) {
-        Events.publish(
-                turn,
-                turn.key(),
-                Events.about(turn, Event.Type.COMMAND_REFUSED, null, why, Machine.NEVER, command.id()));
-    }
+        new EventBuilder(turn, Event.Type.COMMAND_REFUSED).detail(why).command(command.id()).publish(); }
 
-    private Event arrival(
-            Event.Type type,
-            String executionId,
-            @Nullable String detail,
-            @Nullable String receipt,
-            @Nullable Instant resultAt) {
-        Terms terms = execution.terms();
-        return new Event(
-                type,
-                Instant.ofEpochMilli(turn.now()),
-                executionId,
-                terms.requestId(),
-                terms.tenantId(),
-                terms.taskType(),
-                null,
-                detail,
-                null,
-                receipt,
-                execution.replayOf(),
-                resultAt,
-                null,
-                null);
-    }
+private void traced(EventBuilder event) { Events.publish(turn, turn.key(), event.build(), execution.origin().headers()); }
 
-    private void write(
-            Event.Type type,
-            @Nullable String model,
-            @Nullable String detail,
-            long until,
-            @Nullable String commandId,
-            @Nullable Attempt attempt,
-            @Nullable Result result) {
-        Terms terms = execution.terms();
-        Events.publish(
-                turn,
-                turn.key(),
-                new Event(
-                        type,
-                        Instant.ofEpochMilli(turn.now()),
-                        execution.id(),
-                        terms.requestId(),
-                        terms.tenantId(),
-                        terms.taskType(),
-                        model,
-                        detail == null ? null : Ascii.truncate(detail, 4_000, "…"),
-                        until == Machine.NEVER ? null : Instant.ofEpochMilli(until),
-                        commandId,
-                        null,
-                        null,
-                        attempt,
-                        result));
-    }
+private EventBuilder event(Event.Type type) { return event(type, execution.id()); }
+
+private EventBuilder event(Event.Type type, String executionId) {
+ Terms terms = execution.terms();
+ return new EventBuilder(turn, type).of(executionId, terms.requestId(), terms.tenantId(), terms.taskType()); }
 }

@@ -1,4 +1,5 @@
 package dev.weir.policy.run;
+import dev.weir.model.FailureReason;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param place set while it waits for its session, or holds it
  * @param retrial set once a reviewer has sent it back to its model
  * @param pause set once it has gone on after a case
+ * @param reviewed whether it has had a case that was more than an approval
  */
 public record Execution(
         String id,
@@ -39,7 +41,7 @@ public record Execution(
         @Nullable String cacheKey,
         SessionMessage.@Nullable Place place,
         @Nullable Retrial retrial,
-        @Nullable Pause pause) {
+        @Nullable Pause pause, boolean reviewed) {
     /**
      * What is settled when it begins.
      *
@@ -88,16 +90,16 @@ public record Execution(
                 remembers,
                 submit.chore());
         return new Execution(
-                id, submit.terms(), submit.origin(), submit.acceptedAt(), nature, null, submit.place(), null, null);
+                id, submit.terms(), submit.origin(), submit.acceptedAt(), nature, null, submit.place(), null, null, false);
     }
 
     Execution under(Terms settled, Config config) {
         String key = nature.inheritedSteps() > 0 ? null : cacheKey(config.task(settled.taskType()), settled);
-        return new Execution(id, settled, origin, acceptedAt, nature, key, place, retrial, pause);
+        return new Execution(id, settled, origin, acceptedAt, nature, key, place, retrial, pause, reviewed);
     }
 
-    Execution outOfLine() {
-        return new Execution(id, terms, origin, acceptedAt, nature, cacheKey, null, retrial, pause);
+    Execution inCase(FailureReason reason) {
+        return new Execution(id, terms, origin, acceptedAt, nature, cacheKey, null, retrial, pause, reviewed || reason != FailureReason.APPROVAL_REQUIRED);
     }
 
     /** An answer that a person had a hand in is not the answer to keep for the question. */
@@ -111,11 +113,11 @@ public record Execution(
                 null,
                 place,
                 retrial,
-                new Pause(pausedMs() + pausedMs, by, caseId));
+                new Pause(pausedMs() + pausedMs, by, caseId), reviewed);
     }
 
     Execution retried(Retrial again) {
-        return new Execution(id, terms, origin, acceptedAt, nature, cacheKey, place, again, pause);
+        return new Execution(id, terms, origin, acceptedAt, nature, cacheKey, place, again, pause, reviewed);
     }
 
     RunState.Known known(@Nullable Long resultAt) {

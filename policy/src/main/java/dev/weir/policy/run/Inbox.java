@@ -1,4 +1,6 @@
 package dev.weir.policy.run;
+import dev.weir.model.Event;
+import dev.weir.policy.machine.EventBuilder;
 
 import dev.weir.policy.config.Config;
 import dev.weir.policy.machine.Turn;
@@ -31,7 +33,7 @@ record Inbox(Config config, @Nullable RunState state, Turn turn) implements RunM
             opening.closing().leaveSession();
             return Optional.empty();
         }
-        diary.accepted(submit.receipt());
+        diary.accepted(submit);
         new Dossier(turn.rows()).open(submit.payload(), submit.inheritedSteps());
         return Optional.of(opening.submitted(submit));
     }
@@ -133,7 +135,13 @@ record Inbox(Config config, @Nullable RunState state, Turn turn) implements RunM
         return Optional.of(state.commanded(config, turn, command));
     }
 
-    private Optional<? extends CallTurn> work(AttemptId id, Call.Phase... phases) {
+    /** It outlives the Run, so it only passes through. */
+@Override public Optional<RunState> rated(RunMessage.Rating rating) {
+ new EventBuilder(turn, Event.Type.FEEDBACK).of(rating.executionId(), rating.requestId(), rating.tenantId(), rating.task()).detail("rated " + (rating.feedback().score() > 0 ? "good" : "bad") + " by " + rating.by()).with(rating.feedback()).publish();
+ return Optional.empty();
+}
+
+private Optional<? extends CallTurn> work(AttemptId id, Call.Phase... phases) {
         return state instanceof RunState.Working working
                         && awaits(working.execution(), working.answer().call(), id, phases)
                 ? Optional.of(new Work(config, turn, working))

@@ -99,7 +99,7 @@ public final class ConfigLoader {
                 file.get("limits").section(ConfigLoader::limits),
                 registry.optionalSection(RegistryReader::read).orElse(null),
                 new SourceReader(tasks, kafka.topicPrefix()).read(file.get("sources")),
-                file.get("notify").section(ConfigLoader::notices),
+                file.get("notify").section(ConfigLoader::notices), file.get("ledger").section(section -> DatabaseReader.ledger(section, kafka.applicationId())),
                 providers.sound(),
                 models.sound(),
                 tools.sound(),

@@ -1,4 +1,5 @@
 package dev.weir.policy.config.load;
+import dev.weir.policy.config.DatabaseAddress;
 
 import com.google.common.base.Splitter;
 import dev.weir.policy.config.Memory;
@@ -19,29 +20,18 @@ record MemoryReader(Catalog<Model> models, boolean hasVectors) {
     private static final String NEEDS_VECTORS =
             "needs a database. Add vectors: {url: ..., model: ...} at the top level";
 
-    /** Takes the address as libpq or as JDBC writes it. */
     static Optional<VectorSettings> vectors(Section vectors, Catalog<Model> models) {
-        Optional<URI> url = vectors.require("url", "Give one such as postgresql://localhost:5432/weir")
-                .parsed(MemoryReader::postgres);
-        List<String> login = url.map(URI::getUserInfo)
-                .map(Splitter.on(':').limit(2)::splitToList)
-                .orElse(List.of());
-        String username = vectors.get("username").text().orElse(login.isEmpty() ? null : login.get(0));
-        String password = vectors.get("password").text().orElse(login.size() < 2 ? null : login.get(1));
-        Setting setting = vectors.require("model", "Name the entry of models that makes embeddings");
+Optional<DatabaseAddress> address = DatabaseReader.address(vectors, vectors.require("url", "Give one such as postgresql://localhost:5432/weir"));
+
+Setting setting = vectors.require("model", "Name the entry of models that makes embeddings");
         return models.find(setting, "model")
                 .flatMap(model -> model.provider().dialect() == Provider.Api.ANTHROPIC
                         ? setting.<Model>reject(
                                 "has a provider with no embeddings endpoint. Use the openai or the gemini dialect")
                         : Optional.of(model))
-                .flatMap(model -> url.map(found -> new VectorSettings(
-                        "jdbc:" + found.toString().replaceFirst("^\\w+://([^/]*@)?", "postgresql://"),
-                        username,
-                        password,
-                        model.name())));
-    }
+                .flatMap(model -> address.map(found -> new VectorSettings(found.url(), found.username(), found.password(), model.name()))); }
 
-    /** {@code usualModel} writes summaries and facts unless the setting names another. */
+/** {@code usualModel} writes summaries and facts unless the setting names another. */
     Optional<Memory> memory(Setting setting, @Nullable String usualModel) {
         return setting.switchedSection(memory -> {
             String model =
@@ -78,15 +68,5 @@ record MemoryReader(Catalog<Model> models, boolean hasVectors) {
                 .orElse(usual);
     }
 
-    private static URI postgres(String text) {
-        try {
-            URI url = new URI(text.strip().replaceFirst("^jdbc:", ""));
-            if (url.toString().matches("postgres(ql)?://[^/]+/.+")) {
-                return url;
-            }
-        } catch (URISyntaxException quotesThePassword) {
-            throw new IllegalArgumentException("it is not a URL. Give a password that has symbols in it as password");
-        }
-        throw new IllegalArgumentException("it must be such as postgresql://localhost:5432/weir");
-    }
+    
 }

@@ -1,9 +1,6 @@
-package dev.weir.app.ops;
+package dev.weir.client;
+import org.apache.kafka.common.KafkaException;
 
-import com.google.common.base.Stopwatch;
-import dev.weir.app.CannotRun;
-import dev.weir.client.Cluster;
-import dev.weir.client.Tail;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -19,7 +16,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** Reads records by their offsets. Reading on through one partition costs no more than a scan. Not thread-safe. */
-final class Seeker implements AutoCloseable {
+public final class Seeker implements AutoCloseable {
     /** Up to so many records are read past, since a seek throws away what has been fetched. */
     private static final int NEAR = 1_000;
 
@@ -32,11 +29,11 @@ final class Seeker implements AutoCloseable {
     private @Nullable TopicPartition assigned;
     private long next;
 
-    Seeker(Cluster cluster) {
+    public Seeker(Cluster cluster) {
         this.cluster = cluster;
     }
 
-    Optional<ConsumerRecord<byte[], byte[]>> at(String topic, int number, long offset) {
+    public Optional<ConsumerRecord<byte[], byte[]>> at(String topic, int number, long offset) {
         var partition = new TopicPartition(topic, number);
         if (consumer == null) {
             consumer = cluster.consumer(
@@ -55,7 +52,7 @@ final class Seeker implements AutoCloseable {
         }
         next = offset + 1;
         try {
-            for (Stopwatch waited = Stopwatch.createStarted(); waited.elapsed().compareTo(PATIENCE) < 0; ) {
+            for (long began = System.nanoTime(); System.nanoTime() - began < PATIENCE.toNanos(); ) {
                 while (!ahead.isEmpty() && ahead.element().offset() < offset) {
                     ahead.remove();
                 }
@@ -71,7 +68,7 @@ final class Seeker implements AutoCloseable {
             assigned = null;
             return Optional.empty();
         }
-        throw new CannotRun("Kafka did not give offset " + offset + " of " + partition + " in time.");
+        throw new KafkaException("Kafka did not give offset " + offset + " of " + partition + " in time.");
     }
 
     @Override
