@@ -64,7 +64,7 @@ class ApiIT {
                     - {token: acme-review, role: review, tenant: acme}
                     - {token: rival, role: admin, tenant: rival}
                 limits: {max_bytes: 64KiB}
-                notify: {slack: 'URL/slack'}
+                notify: {slack: 'URL/slack', slack_signing_secret: 0123456789abcdef0123456789abcdef}
                 tasks:
                   t: {models: m}
                   hooked: {models: m, on_result: {url: 'URL/result', headers: {x-key: k}}}
