@@ -100,14 +100,16 @@
       <resource>
         <directory>src/main/resources</directory>
       </resource>
-      <!-- The demo runs the example itself, not a copy of it. -->
+      <!-- The demos run the examples themselves, not copies of them. -->
       <resource>
-        <directory>../examples/invoices</directory>
+        <directory>../examples</directory>
         <targetPath>dev/weir/app/demo</targetPath>
         <includes>
-          <include>weir.yaml</include>
-          <include>invoice.schema.json</include>
-          <include>invoices.jsonl</include>
+          <include>*/weir.yaml</include>
+          <include>invoices/invoice.schema.json</include>
+          <include>invoices/invoices.jsonl</include>
+          <include>support-agent/manual.txt</include>
+          <include>support-agent/requests.jsonl</include>
         </includes>
       </resource>
     </resources>

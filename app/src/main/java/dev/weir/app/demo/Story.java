@@ -7,30 +7,34 @@ import dev.weir.model.JsonText;
 import dev.weir.model.Result;
 import java.util.Locale;
 
-/** Tells what happened to one invoice. */
-public final class Story {
+/** Tells what happened to one request. */
+final class Story {
+    private static final String COLUMNS = "    %-10s %-7s %-16s %s";
+
     private Story() {}
 
-    public static String of(Result result) {
+    static String ofInvoice(Result result) {
         var story = new StringBuilder(String.format(
                 Locale.ROOT, "%-9s %-8s %s", result.requestId(), result.status().label(), ending(result)));
         for (Attempt attempt : result.attempts()) {
             // A critic's plain pass is the usual last step, and would only bury the rest.
             if (attempt.kind() != Attempt.Kind.CRITIC || !attempt.errors().isEmpty()) {
-                String errors = attempt.errors().isEmpty()
-                        ? ""
-                        : Ascii.truncate(attempt.errors().get(0), 64, "…");
-                story.append(String.format(
-                                Locale.ROOT,
-                                "\n    %-10s %-7s %-16s %s",
-                                attempt.kind().label(),
-                                attempt.model(),
-                                attempt.outcome().label(),
-                                errors)
-                        .stripTrailing());
+                story.append('\n').append(line(attempt, COLUMNS));
             }
         }
         return story.toString();
+    }
+
+    /** {@code columns} is a format for the kind, the model or tool, the outcome and the first error. */
+    static String line(Attempt attempt, String columns) {
+        return String.format(
+                        Locale.ROOT,
+                        columns,
+                        attempt.kind().label(),
+                        attempt.model(),
+                        attempt.outcome().label(),
+                        Ascii.truncate(attempt.errors().stream().findFirst().orElse(""), 64, "…"))
+                .stripTrailing();
     }
 
     private static String ending(Result result) {

@@ -19,7 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A simulated model that reads the sample invoices, and gets each wrong in its own way at first. */
-public final class UnreliableClerk implements Script {
+final class UnreliableClerk implements Script {
     private static final Pattern INVOICE = Pattern.compile(
             "(?<vendor>.+)\\nInvoice (?<number>\\S+)\\nDate: (?<date>.+)\\nBill to: (?<buyer>.+)\\n(?s:.*)"
                     + "Total: (?<total>\\S+) (?<currency>\\w+)");

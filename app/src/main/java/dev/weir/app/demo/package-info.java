@@ -1,4 +1,4 @@
-/** The demo's simulated model, and how its results are told. */
+/** The demos: their simulated models and tools, and how their results are told. */
 @NullMarked
 package dev.weir.app.demo;
 

@@ -228,4 +228,29 @@ class RunIT {
                     .contains("simulated", "rule_violation", "critic_rejected", "fallback", "9 success, 1 triage");
         }
     }
+
+    @Test
+    void theAgentDemoTellsEachStepAndRepeatsNoTool() throws Exception {
+        try (var demo = new WeirProcess(folder, "demo", "agent")) {
+            assertThat(demo.exit()).isZero();
+            assertThat(demo.out())
+                    .containsSubsequence(
+                            "fallback   cheap",
+                            "sent back to the planner: send_email {\"to\":\"Example Freight\"",
+                            "Paused for approval: send_email {\"to\":\"billing@example.com\"",
+                            "Answer (success): \"We opened ticket T-1001, and confirmed it to billing@example.com.",
+                            "(in parallel)",
+                            "Answer (success, with no tool): \"It is T-1001.")
+                    .containsPattern("503  key (\\w+)  create_ticket.*\\n +200  key \\1  create_ticket");
+            assertThat(demo.out().lines().filter(line -> line.contains("  key ")))
+                    .map(line -> line.strip().split(" +", -1)[3])
+                    .containsExactly(
+                            "search_docs",
+                            "search_docs",
+                            "create_ticket",
+                            "create_ticket",
+                            "send_email",
+                            "search_docs");
+        }
+    }
 }
