@@ -211,7 +211,7 @@ class Running(Served):
 
         self.assertEqual(self.click(buttons["Approve"]), 200)
         self.assert_sent_once("slack", shown, "on-call")
-        self.assertEqual(self.click(buttons["Approve"]), 409)
+        self.assertEqual(self.click(buttons["Approve"]), 200)
         self.assert_sent_once("slack", shown, "on-call")
 
     def test_a_click_on_reject_tells_the_planner(self) -> None:

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param from the first offset of each partition. If this or {@code to} names any, only those partitions are selected
  * @param to the last
+ * @param task empty for the entries that have none
  * @param replayedToo whether to take those that have been replayed
  */
 public record Selection(
@@ -35,7 +36,7 @@ public record Selection(
                 .orElse(Where.ANY);
         return ranges.and("failed_at >= ?", since)
                 .and("reason = ?", reason)
-                .and("task_type = ?", task)
+                .and("COALESCE(task_type, '') = ?", task)
                 .and("tenant_id = ?", tenant)
                 .and(replayedToo ? Where.ANY : new Where("command_id IS NULL", List.of()));
     }

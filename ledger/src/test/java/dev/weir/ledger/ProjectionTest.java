@@ -32,7 +32,9 @@ class ProjectionTest {
     private static final String RESULT = "{'request_id': 'a', 'execution_id': '" + ID
             + "', 'status': '%s', 'failure_reason': 'timeout', 'attempts': []}";
 
-    @TempDir
+    private static final Payloads PAYLOADS = new Payloads(Cluster.at("unused:1"), Records.JSON);
+
+@TempDir
     Path folder;
 
     private final List<ConsumerRecord<byte[], byte[]>> story = List.of(
@@ -82,7 +84,7 @@ class ProjectionTest {
             projection(one).apply(story.subList(cut, Math.min(7, cut + 1)), Map.of(EVENTS, (long)
                     Math.min(7, cut + 1)));
 
-            var executions = new Executions(one);
+            var executions = new Executions(one, PAYLOADS);
             assertThat(executions.of("a"))
                     .singleElement()
                     .extracting(Execution::status, Execution::calling)
@@ -109,7 +111,7 @@ class ProjectionTest {
                                     .toList(),
                             Map.of(EVENTS, 6L));
 
-            assertThat(new Executions(database).of("a"))
+            assertThat(new Executions(database, PAYLOADS).of("a"))
                     .singleElement()
                     .extracting(Execution::status, Execution::calling)
                     .containsExactly("pending", "m");
@@ -121,15 +123,15 @@ class ProjectionTest {
         try (Database database = open()) {
             Projection projection = projection(database);
             projection.apply(story.subList(0, 6), Map.of(EVENTS, 6L));
-            projection.prune(AT.plusSeconds(1));
-            assertThat(new Executions(database).of("a")).hasSize(1);
+            projection.prune(AT.plusSeconds(1), Duration.ZERO);
+            assertThat(new Executions(database, PAYLOADS).of("a")).hasSize(1);
 
             projection.apply(story, Map.of(EVENTS, 7L));
-            projection.prune(AT);
-            assertThat(new Executions(database).of("a")).hasSize(1);
-            projection.prune(AT.plusSeconds(1));
-            assertThat(new Executions(database).of("a")).isEmpty();
-            assertThat(new Executions(database).steps(ID)).isEmpty();
+            projection.prune(AT, Duration.ZERO);
+            assertThat(new Executions(database, PAYLOADS).of("a")).hasSize(1);
+            projection.prune(AT.plusSeconds(1), Duration.ZERO);
+            assertThat(new Executions(database, PAYLOADS).of("a")).isEmpty();
+            assertThat(new Executions(database, PAYLOADS).steps(ID)).isEmpty();
         }
     }
 
@@ -140,7 +142,7 @@ class ProjectionTest {
         try (Database database = open()) {
             Projection projection = projection(database);
             Supplier<Boolean> isOpen =
-                    () -> new Cases(database).byId(ID + ".1").orElseThrow().isOpen();
+                    () -> new Cases(database, PAYLOADS).byId(ID + ".1").orElseThrow().isOpen();
             projection.reconcile("weir.cases", "id", Map.of(), AT);
             projection.apply(List.of(opened), Map.of(new TopicPartition("weir.cases", 0), 1L));
 

@@ -1,4 +1,5 @@
 package dev.weir.app.batch;
+import dev.weir.policy.config.Agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -54,7 +55,8 @@ final class Submitter implements AutoCloseable {
     void takeOver() {
         for (Journal.Pending pending : journal.pending()) {
             if (plan.indexOf(pending.identity()) != null) {
-                carriedOver.put(pending.identity(), pending);
+                requireKnown(pending);
+carriedOver.put(pending.identity(), pending);
                 continue;
             }
             cancel(pending);
@@ -107,9 +109,17 @@ final class Submitter implements AutoCloseable {
         producer.close(Duration.ofSeconds(5));
     }
 
-    private void cancel(Journal.Pending pending) {
+    /** A row whose result may have been missed is submitted afresh, which an agent with side effects must not be. */
+private void requireKnown(Journal.Pending pending) {
+ Agent agent = requireNonNull(config.tasks().get(pending.task())).agent();
+ if (agent != null && !pending.key().startsWith(journal.bookmark().epoch() + "/") && agent.tools().stream().anyMatch(tool -> requireNonNull(config.tools().get(tool)).effects().sideEffects())) {
+  throw new CannotRun("The row " + plan.entry(requireNonNull(plan.indexOf(pending.identity()))).requestId() + " was under way when the last run stopped, and its result may have left the topic since. Its tools may have acted. Take it out of the file, or give it a new request_id to work it afresh.");
+ }
+}
+
+private void cancel(Journal.Pending pending) {
         var cancel =
-                new RunMessage.Command(UUID.randomUUID().toString(), RunMessage.Action.CANCEL, "weir run", null, null);
+                new RunMessage.Command(UUID.randomUUID().toString(), RunMessage.Action.CANCEL, "weir run", null, RunMessage.Command.TO_BE_RESUMED);
         String key = RequestKey.of(pending.tenantId(), pending.key());
         send(Commands.record(cluster, layout, key, cancel));
     }

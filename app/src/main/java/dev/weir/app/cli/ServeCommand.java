@@ -1,7 +1,7 @@
 package dev.weir.app.cli;
+import dev.weir.app.http.Service;
 
 import dev.weir.app.CannotRun;
-import dev.weir.app.http.Server;
 import dev.weir.app.ops.Operations;
 import dev.weir.app.ops.Reading;
 import dev.weir.app.runtime.DataDir;
@@ -18,7 +18,7 @@ import picocli.CommandLine.Command;
         name = "serve",
         header = "Run the pipeline until stopped.",
         description =
-                "Answers what is produced to the requests topic or a source, and serves the HTTP API. Ctrl-C or SIGTERM lets running calls finish.",
+                "Answers what is produced to the requests topic or a source, and serves the console and the HTTP API. Ctrl-C or SIGTERM lets running calls finish.",
         footer = {
             "%nExample:",
             "  weir serve &",
@@ -26,9 +26,6 @@ import picocli.CommandLine.Command;
             "  kcat -C -b localhost -t weir.results -X isolation.level=read_committed"
         })
 final class ServeCommand extends PipelineAction {
-    /** An HTTP call that reads the ledger waits this long for it to catch up. */
-    private static final Duration STALE_AFTER = Duration.ofSeconds(3);
-
     ServeCommand(Terminal terminal) {
         super(terminal);
     }
@@ -36,33 +33,15 @@ final class ServeCommand extends PipelineAction {
     @Override
     public Integer call() throws ConfigException {
         Config config = loadConfig();
-        Server.requireSafe(config.http());
         CompletableFuture<Void> stop = terminal.stopRequests().get();
-        try (DataDir data = claimDataDir();
-                var instance = new Instance(config, data, config.kafka().embeddedPort(), progress()::notice, stop);
-                var operations = new Operations(
-                        config, instance.connection(), Reading.within(STALE_AFTER, config.ledger(), instance.connection(), dataDir))) {
-            var server = new Server(config, instance, operations);
-            CompletableFuture<CannotRun> failure = instance.failure();
-            CompletableFuture<Void> ready = CompletableFuture.allOf(instance.readSources(), instance.start());
-            if (config.ledger().follows()) { operations.reading().follow(); }
+try (DataDir data = claimDataDir(); var service = new Service(config, data, config.kafka().embeddedPort(), progress()::notice, stop)) {
+ if (service.start()) {
+  Cluster cluster = service.cluster();
+  say("Weir is ready. Broker %s, topics %s and %s, console and HTTP API at %s", cluster, cluster.name(Topic.REQUESTS), cluster.name(Topic.RESULTS), service.url());
+ }
+ service.await(progress()::stopping);
+}
 
-            CompletableFuture.anyOf(ready, stop, failure).join();
-            if (ready.isDone()) {
-                Cluster cluster = instance.cluster();
-                say(
-                        "Weir is ready. Broker %s, topics %s and %s, HTTP API at %s/v1",
-                        cluster, cluster.name(Topic.REQUESTS), cluster.name(Topic.RESULTS), server.url());
-            }
-            CompletableFuture.anyOf(stop, failure).join();
-            if (failure.isDone()) {
-                throw failure.join();
-            }
-            progress().stopping(instance.runningCalls());
-            // Callers who wait for those calls still get their answers.
-            instance.drain();
-            server.awaitAnswers();
-        }
-        return Weir.DONE;
+return Weir.DONE;
     }
 }

@@ -53,7 +53,7 @@ public record AgentDemo(Narrator out, Consumer<String> notices, CompletableFutur
                 var operations = new Operations(
                         config,
                         instance.connection(),
-                        Reading.patient(instance.connection(), example.dataDir(), notices))) {
+                        Reading.patient(config.ledger(), instance.connection(), example.dataDir(), notices))) {
             operations.reading().follow();
             await(instance.start(), instance);
             for (String request : new String(Example.read(EXAMPLE, "requests.jsonl"), UTF_8)

@@ -1,4 +1,5 @@
 package dev.weir.app.demo;
+import com.google.common.cache.CacheBuilder;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -27,7 +28,7 @@ final class UnreliableClerk implements Script {
     private static final DateTimeFormatter WRITTEN_DATE = DateTimeFormatter.ofPattern("d MMMM yyyy", Locale.ENGLISH);
     private static final Duration THINKING = Duration.ofMillis(150);
 
-    private final Map<String, Integer> callsByInvoice = new HashMap<>();
+    private final Map<String, Integer> callsByInvoice = CacheBuilder.newBuilder().maximumSize(10_000).<String, Integer>build().asMap();
 
     @Override
     public Response respond(SimulatedCall call) {
@@ -37,8 +38,9 @@ final class UnreliableClerk implements Script {
     }
 
     private Response extract(SimulatedCall call, Matcher invoice, String document) {
-        String number = invoice.group("number");
-        int turn = callsByInvoice.merge(number, 1, Integer::sum);
+        int turn = callsByInvoice.merge(invoice.group("number"), 1, Integer::sum);
+// A copy of a sample has the sample's number and more.
+String number = invoice.group("number").replaceFirst("(INV-\\d+).*", "$1");
         ObjectNode answer = read(invoice, document);
         if (number.equals("INV-1008") && call.model().equals("gpt-4o")) {
             return Response.contextOverflow();

@@ -1,4 +1,5 @@
 package dev.weir.app.http;
+import dev.weir.policy.config.HttpSettings.Role;
 
 import dev.weir.app.ops.Operations;
 import java.util.Map;
@@ -7,19 +8,15 @@ import java.util.concurrent.CompletableFuture;
 /** Shows and switches the models' circuits. */
 record CircuitsApi(Operations operations) {
     void addTo(Routes routes) {
-        routes.get("/v1/circuits", exchange -> Answer.ok(Map.of("data", operations.circuits())));
+        routes.get("/v1/circuits", exchange -> Answer.ok(Map.of("data", operations.circuits())), Role.OBSERVE);
         routes.post("/v1/circuits/:model/open", exchange -> set(exchange, true));
         routes.post("/v1/circuits/:model/close", exchange -> set(exchange, false));
     }
 
     private CompletableFuture<Answer> set(Exchange exchange, boolean open) {
-        if (exchange.caller().tenant() != null) {
-            throw new ApiError(
-                    403,
-                    "forbidden",
-                    "A circuit is every tenant's, so a token that is bound to one may not switch it.");
-        }
-        String model = exchange.path("model");
+        exchange.requireEveryTenant();
+
+String model = exchange.path("model");
         return operations.switchCircuit(model, open, Operations.PATIENCE)
                 ? Answer.ok(operations.circuits().stream()
                         .filter(status -> status.model().equals(model))

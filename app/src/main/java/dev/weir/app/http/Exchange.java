@@ -1,4 +1,5 @@
 package dev.weir.app.http;
+import com.google.common.primitives.Ints;
 import dev.weir.model.Headers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -29,7 +30,9 @@ import org.jspecify.annotations.Nullable;
  * @param abandoned completes if the caller goes away before it has its answer
  */
 record Exchange(Token caller, MultiMap parameters, MultiMap headers, byte[] body, CompletableFuture<Void> abandoned) {
-    private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+    private static final int USUAL_PAGE = 100;
+private static final int LARGEST_PAGE = 1_000;
+private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
     private static final ObjectReader STRICT = Json.MAPPER
             .reader()
             .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES, DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
@@ -52,7 +55,19 @@ record Exchange(Token caller, MultiMap parameters, MultiMap headers, byte[] body
         return caller.tenant() != null ? caller.tenant() : named;
     }
 
-    /** A caller may say who decided, and cannot hide which token it used. */
+    /** For what is about all tenants at once. */
+void requireEveryTenant() {
+ if (caller.tenant() != null) { throw new ApiError(403, "forbidden", "This is about every tenant, and the token is for one."); }
+}
+
+/** The size of a page. */
+int limit() {
+ Integer limit = Ints.tryParse(requireNonNullElse(query("limit"), String.valueOf(USUAL_PAGE)));
+ if (limit == null || limit < 1 || limit > LARGEST_PAGE) { throw ApiError.invalid("limit must be from 1 to " + LARGEST_PAGE + "."); }
+ return limit;
+}
+
+/** A caller may say who decided, and cannot hide which token it used. */
     String by(@Nullable String person) {
         return person == null ? caller.name() : person + " (" + caller.name() + ")";
     }

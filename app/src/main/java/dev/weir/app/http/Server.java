@@ -18,7 +18,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 
 /** The HTTP API of one instance. */
-public final class Server {
+final class Server {
     private static final Duration LAST_ANSWERS = Duration.ofSeconds(2);
 
     private static final int SENDING_THREADS = 2 * Runtime.getRuntime().availableProcessors();
@@ -29,12 +29,8 @@ public final class Server {
     private final HttpServer server;
     private final String host;
 
-    public static void requireSafe(HttpSettings settings) {
-        Access.requireSafe(settings);
-    }
-
     /** Listens until the instance closes. */
-    public Server(Config config, Instance instance, Operations operations) {
+    Server(Config config, Instance instance, Operations operations) {
         HttpSettings settings = config.http();
         Router router = Router.router(instance.vertx());
         CompletableFuture<CannotRun> failure = instance.failure();
@@ -57,6 +53,8 @@ public final class Server {
         new DlqApi(operations).addTo(waiting);
         new CircuitsApi(operations).addTo(waiting);
         new MemoryApi(operations).addTo(waiting);
+new InsightApi(operations).addTo(waiting);
+Console.addTo(router);
         Optional.ofNullable(config.notices().slackSigningSecret())
                 .ifPresent(secret -> new SlackApi(secret, operations, Clock.systemUTC()).addTo(waiting));
 
@@ -83,12 +81,12 @@ public final class Server {
         }
     }
 
-    public String url() {
+    String url() {
         return "http://" + HostAndPort.fromParts(host, server.actualPort());
     }
 
     /** Takes no more calls, and gives those that are open a moment to be answered. */
-    public void awaitAnswers() {
+    void awaitAnswers() {
         server.shutdown(LAST_ANSWERS.toMillis(), TimeUnit.MILLISECONDS)
                 .otherwiseEmpty()
                 .await();

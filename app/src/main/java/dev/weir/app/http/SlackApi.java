@@ -1,4 +1,5 @@
 package dev.weir.app.http;
+import dev.weir.app.ops.Refused;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -51,8 +52,13 @@ record SlackApi(String signingSecret, Operations operations, Clock clock) {
         if (subject.isOpen() && subject.record().result().failureReason() != FailureReason.APPROVAL_REQUIRED) {
             throw ApiError.invalid("Only tool calls are approved in Slack.");
         }
-        var unused = operations.decide(subject, decision, PATIENCE);
-        return Answer.ok(Map.of());
+        try {
+ return Answer.ok(Map.of("status", operations.decide(subject, decision, PATIENCE).isPresent() ? "applied" : "stored"));
+} catch (Refused e) {
+ if (e.kind() != Refused.Kind.CONFLICT) { throw e; }
+ // Slack shows any other status as a fault of the app. The channel has been told who came first.
+ return Answer.ok(Map.of("status", "already_decided"));
+}
     }
 
     private void verify(Exchange exchange) {

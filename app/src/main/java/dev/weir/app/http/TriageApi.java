@@ -16,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists cases, and takes decisions on them. */
 record TriageApi(Operations operations) {
-    private static final int USUAL_PAGE = 100;
-    private static final int LARGEST_PAGE = 1_000;
-
     private record Page(List<JsonText> data, @Nullable String next) {}
 
     private record Approval(
@@ -72,11 +69,9 @@ record TriageApi(Operations operations) {
     }
 
     private CompletableFuture<Answer> list(Exchange exchange) {
-        Integer limit = Ints.tryParse(requireNonNullElse(exchange.query("limit"), String.valueOf(USUAL_PAGE)));
-        if (limit == null || limit < 1 || limit > LARGEST_PAGE) {
-            throw ApiError.invalid("limit must be from 1 to " + LARGEST_PAGE + ".");
-        }
-        var filter = new Cases.Filter(
+        int limit = exchange.limit();
+
+var filter = new Cases.Filter(
                 exchange.query("task"),
                 exchange.tenant(exchange.query("tenant_id")),
                 Words.reason(exchange.query("reason")), "false".equals(exchange.query("approvals")));

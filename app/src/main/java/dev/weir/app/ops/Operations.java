@@ -50,6 +50,7 @@ public final class Operations implements AutoCloseable {
     private final Connection connection;
     private final Reading reading;
     private final Admission admission;
+private final Circuits circuits;
     private @Nullable WeirClient client;
 
     /** Takes over closing {@code reading}. */
@@ -58,6 +59,7 @@ public final class Operations implements AutoCloseable {
         this.connection = connection;
         this.reading = reading;
         this.admission = new Admission(config);
+this.circuits = new Circuits(config, connection);
     }
 
     public Reading reading() {
@@ -111,7 +113,15 @@ public final class Operations implements AutoCloseable {
         };
     }
 
-    public Story story(Execution execution) {
+    public Optional<Execution> execution(String executionId) { return ifFresh().orElseGet(reading::asItIs).executions().byId(executionId); }
+
+/** Returns when Kafka has it. The latest feedback on an execution stands. */
+public void rate(Execution execution, Event.Feedback feedback, String by) {
+ var rating = new RunMessage.Rating(execution.executionId(), execution.requestId(), execution.tenantId(), execution.taskType(), feedback, Decision.author(by));
+ try { store(execution.runKey(), rating).join(); } catch (CompletionException e) { throw CannotRun.of("Kafka did not take the feedback", e); }
+}
+
+public Story story(Execution execution) {
         return new Story(execution, reading.asItIs().executions().steps(execution.executionId()));
     }
 
@@ -205,22 +215,11 @@ public final class Operations implements AutoCloseable {
         return new Taken(index.replayedBy(replayer.id()), left);
     }
 
-    /** One for each configured model and tool. A circuit that has never moved is closed. */
-    public List<CircuitStatus> circuits() {
-        Map<String, CircuitStatus> latest = new HashMap<>();
-        try (Tail circuits = Tail.fromStart(connection.cluster(), Topic.CIRCUITS)) {
-            circuits.drain(record -> {
-                CircuitStatus status = connection.records().read(record.value(), CircuitStatus.class);
-                latest.put(status.model(), status);
-            });
-        }
-        return config.callees().stream()
-                .map(model -> latest.getOrDefault(
-                        model, new CircuitStatus(model, CircuitStatus.State.CLOSED, null, null, null)))
-                .toList();
-    }
+    public List<CircuitStatus> circuits() { return circuits.now(); }
 
-    /** Returns false if no instance has applied it in time. It is stored all the same, and the next one will. */
+public Insight insight() { return new Insight(config, reading, circuits); }
+
+/** Returns false if no instance has applied it in time. It is stored all the same, and the next one will. */
     public boolean switchCircuit(String model, boolean open, Duration patience) {
         if (config.callee(model) == null) {
             throw new Refused(
@@ -240,7 +239,7 @@ public final class Operations implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        try (reading) {
+        try (reading; circuits) {
             if (client != null) {
                 client.close();
             }

@@ -1,4 +1,5 @@
 package dev.weir.app.ops;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.client.Seeker;
 
 import com.google.common.util.concurrent.RateLimiter;
@@ -90,7 +91,11 @@ public final class Replayer {
             listener.skipped(entry, "its steps did not fit the topic, so a replay would repeat their side effects");
             return Optional.empty();
         }
-        DeadLetter.Original original = letter.original();
+        if (letter.transcript() != null && letter.transcript().text().getBytes(UTF_8).length > 2L * limits.maxBytes()) {
+ listener.skipped(entry, "its steps are past what limits.max_bytes allows now");
+ return Optional.empty();
+}
+DeadLetter.Original original = letter.original();
 
         byte[] value = original.valueBase64();
         if (value == null) {

@@ -68,7 +68,7 @@ public final class Words {
     }
 
     /** A time ago such as {@code 2h}, a day in UTC, or an instant. */
-    private static @Nullable Instant since(@Nullable String text, Instant now) {
+    public static @Nullable Instant since(@Nullable String text, Instant now) {
         if (text == null) {
             return null;
         }

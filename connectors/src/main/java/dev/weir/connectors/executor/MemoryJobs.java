@@ -75,7 +75,7 @@ final class MemoryJobs implements AutoCloseable {
         }
         Content content = Content.of(job.request());
         var owner = new Vectors.Owner(asker.tenantId(), asker.userId());
-        embed(job, List.of(content.saidInShort()), LONGEST_RECALL, attempt, readers, (database, embedded) -> {
+        embed(job, List.of(content.question(task)), LONGEST_RECALL, attempt, readers, (database, embedded) -> {
             float[] question = embedded.vectors().get(0);
             Memory.Facts wanted = task.facts();
             List<String> facts = wanted == null || asker.userId() == null

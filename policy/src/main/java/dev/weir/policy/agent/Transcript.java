@@ -1,4 +1,5 @@
 package dev.weir.policy.agent;
+import java.util.stream.Stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -41,7 +42,7 @@ public record Transcript(String firstExecutionId, List<Step> steps) {
                 if (ran != null) {
                     ToolAction.Status status = switch (use.state()) {
                         case OK -> ToolAction.Status.OK;
-                        case PENDING, FAILED -> ToolAction.Status.ERROR;
+                        case PENDING, FAILED -> ran.doubted() ? ToolAction.Status.UNKNOWN : ToolAction.Status.ERROR;
                         case UNKNOWN, ABANDONED -> ToolAction.Status.UNKNOWN;
                     };
                     actions.add(new ToolAction(ran.tool(), ran.tool().equals(use.call().name()) ? null : use.call().name(),
@@ -70,17 +71,15 @@ public record Transcript(String firstExecutionId, List<Step> steps) {
                                 && (use.ran() == null || gist(use).equals(gist(earlier)))));
     }
 
-    /** Whether the latest side effect was that of the same call. */
-    public boolean hasJustDone(Use use) {
-        return Streams.findLast(uses(steps).stream()
-                        .filter(earlier -> earlier.state() == Use.State.OK
-                                && earlier.ran() != null
-                                && earlier.ran().sideEffects()))
-                .filter(use::repeats)
-                .isPresent();
-    }
+    /** Whether the same call had its side effect in the last step, or in the latest before it that had any. */
+public boolean hasJustDone(Use use) {
+ Stream<Step> before = Streams.findLast(steps.subList(0, steps.size() - 1).stream().filter(step -> step.uses().stream().anyMatch(Use::hadEffect))).stream();
+ return Stream.concat(before, Stream.of(steps.get(steps.size() - 1))).flatMap(step -> step.uses().stream()).anyMatch(earlier -> earlier.hadEffect() && earlier.repeats(use));
+}
 
-    public boolean hasAbandoned(Use use) {
+public boolean awaitsResult() { return uses(steps).stream().anyMatch(Use::awaitsResult); }
+
+public boolean hasAbandoned(Use use) {
         return uses(steps).stream().anyMatch(earlier -> earlier.state() == Use.State.ABANDONED && earlier.repeats(use));
     }
 

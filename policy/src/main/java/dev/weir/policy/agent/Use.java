@@ -27,7 +27,8 @@ public record Use(
         ABANDONED
     }
 
-    public record Ran(String tool, boolean sideEffects) {}
+    /** {@code doubted} stays set once a try may have acted, also through a person's retry. */
+public record Ran(String tool, boolean sideEffects, boolean doubted) {}
 
     public static Use of(Part.ToolCall call) {
         return new Use(call, State.PENDING, null, null, null);
@@ -37,7 +38,11 @@ public record Use(
         return state == State.PENDING || state == State.UNKNOWN;
     }
 
-    public JsonText arguments() {
+    public boolean isDoubted() { return ran != null && ran.doubted(); }
+
+boolean hadEffect() { return state == State.OK && ran != null && ran.sideEffects(); }
+
+public JsonText arguments() {
         return new JsonText(call.arguments());
     }
 

@@ -1,4 +1,6 @@
 package dev.weir.policy.config;
+import java.util.LinkedHashSet;
+import java.util.Set;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -117,8 +119,14 @@ public final class Template {
         return String.join("", parts);
     }
 
-    @Override
-    public boolean equals(@Nullable Object other) {
+    /** What {@link #render} fills in, without the text around it. */
+public String values(Value input) throws InvalidRequest {
+ Set<String> values = new LinkedHashSet<>();
+ for (Placeholder placeholder : placeholders) { values.add(placeholder.valueIn(input)); }
+ return String.join("\n", values);
+}
+
+@Override public boolean equals(@Nullable Object other) {
         return other instanceof Template that && source.equals(that.source);
     }
 

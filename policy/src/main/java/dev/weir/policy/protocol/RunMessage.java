@@ -246,7 +246,10 @@ public List<Step> inheritedSteps() {
             @Nullable String text,
             @Nullable String arguments)
             implements RunMessage {
-        public Command(String id, Action action, String by, @Nullable String caseId, @Nullable String text) {
+        /** The text of a cancellation that does not mean that the request is unwanted. */
+public static final String TO_BE_RESUMED = "to be resumed";
+
+public Command(String id, Action action, String by, @Nullable String caseId, @Nullable String text) {
             this(id, action, by, caseId, text, null);
         }
 

@@ -1,4 +1,5 @@
 package dev.weir.policy.request;
+import dev.weir.policy.config.Task;
 
 import static java.util.Objects.requireNonNull;
 
@@ -88,14 +89,24 @@ public record Content(
         return left;
     }
 
-    /** What the user said last, in words. */
-    public String said() {
-        if (!chat) {
-            return input instanceof Value.Text string
-                    ? string.text()
-                    : input.json().text();
-        }
-        return Streams.findLast(
+    /** The user's last turn, as the task's model was shown it. A field that the prompt leaves out is not in it. */
+public String said(Task task) { return chat ? lastMessage() : filled(task.prompt()::render); }
+
+/** The same without the prompt's own words, which would make all questions alike; and no more than is embedded. */
+public String question(Task task) { return Simplification.atMost(wholeQuestion(task), LONGEST_EMBEDDED); }
+
+private String wholeQuestion(Task task) { return chat ? lastMessage() : filled(task.prompt()::values); }
+
+private interface Filling { String in(Value input) throws InvalidRequest; }
+
+/** Empty if the prompt has changed since intake, and now wants a field that is missing. */
+private String filled(Filling filling) {
+ try { return filling.in(input); } catch (InvalidRequest e) { return ""; }
+}
+
+private String lastMessage() {
+
+return Streams.findLast(
                         messages().messages().stream().filter(message -> message.role() == ChatMessage.Role.USER))
                 .map(message -> message.parts().stream()
                         .map(part -> part.accept(Prompts.AS_TEXT))
@@ -103,14 +114,10 @@ public record Content(
                 .orElse("");
     }
 
-    /** As much of it as is embedded. */
-    public String saidInShort() {
-        return Simplification.atMost(said(), LONGEST_EMBEDDED);
-    }
+    /** Whether {@link #question} is all that it asks. */
+public boolean isOneQuestion(Task task) {
 
-    /** Whether {@link #said} is all that it asks, and short enough for one embedding to stand for all of it. */
-    public boolean isOneQuestion() {
-        if (chat) {
+if (chat) {
             Conversation asked = messages();
             if (asked.system() != null
                     || asked.messages().size() > 1
@@ -118,7 +125,8 @@ public record Content(
                 return false;
             }
         }
-        return said().length() <= LONGEST_EMBEDDED;
+        String whole = wholeQuestion(task);
+return !whole.isBlank() && whole.length() <= LONGEST_EMBEDDED && (chat || task.everyStage().allMatch(stage -> stage.prompt() == null));
     }
 
     private Conversation messages() {

@@ -86,7 +86,7 @@ final class Vetting {
             return null;
         }
         boolean personal = task.agent() != null || task.memory() != null || task.minSimilarity() != null;
-        return fields.digest(name -> QUESTION.contains(name) || (personal && name.equals("user_id")));
+        return fields.digest(name -> QUESTION.contains(name) || (personal && name.equals("user_id")) || (task.agent() != null && name.equals("session_id")));
     }
 
     /** A field of the producer's own does no harm, but a misspelt cap or tenant would be dropped in silence. */

@@ -49,7 +49,10 @@ record Allowance(Task task, Execution execution, History history) {
         return requireNonNullElse(task.caps().maxLatencyMs(), Machine.NEVER);
     }
 
-    long waitsUntil(long waitingSince) {
+    /** For recall's wait for a permit, and again for its call, so that the answer keeps most of the time. */
+long recallMs(long now) { return Math.min(deadline() - now, allowedMs()) / 4; }
+
+long waitsUntil(long waitingSince) {
         return after(waitingSince, task.caps().maxWait().toMillis());
     }
 

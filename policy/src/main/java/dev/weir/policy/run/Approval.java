@@ -115,7 +115,7 @@ final class Approval {
     RunState checked(Draft draft) {
         Command approval = requireNonNull(state.approval());
         if (draft.outcome() != Outcome.SUCCESS) {
-            diary.refused(approval, "The arguments do not pass the checks: " + String.join("; ", draft.errors()));
+            diary.refused(approval, String.join("; ", draft.errors()));
             return state.checking(null);
         }
         return resume(

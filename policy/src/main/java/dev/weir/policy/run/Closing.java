@@ -81,8 +81,13 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
 
     RunState cancel(Command command) {
         diary().applied(command);
-        return finish(failure(FailureReason.CANCELLED).decided(command.by(), null));
-    }
+        Ending ending = failure(FailureReason.CANCELLED).decided(command.by(), null);
+if (Command.TO_BE_RESUMED.equals(command.text())) {
+ List<Result> forms = results(ending, dossier().payload().metadata(), transcript());
+ // Only a replay can go on from its side effects.
+ if (forms.get(0).hadSideEffects()) { publisher().deadLettered(forms, dossier().payload(), transcript()); }
+}
+return finish(ending); }
 
     /** Another request under an id in use. It gets no result, which would overwrite the first request's. */
     void conflict(Payload payload, @Nullable Transcript inherited) {

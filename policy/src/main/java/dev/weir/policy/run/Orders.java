@@ -29,7 +29,7 @@ record Orders(Scope scope, Call call) {
     Job job(Call.Flight flight) {
         Permit permit = flight.permit();
         Allowance allowance = scope.allowance();
-        var timing = new Job.Timing(permit.notBefore(), permit.startBy(), allowance.deadline(), allowance.allowedMs());
+        var timing = new Job.Timing(permit.notBefore(), permit.startBy(), allowance.deadline(), call.aim().purpose() == Purpose.RECALL ? Math.max(1, allowance.recallMs(scope.now())) : allowance.allowedMs());
         AttemptId id = scope.id(call);
         Execution execution = scope.execution();
         return switch (call.aim().purpose()) {
@@ -74,7 +74,7 @@ record Orders(Scope scope, Call call) {
     /** The most tokens that its embedding can be billed. No token is shorter than a byte. */
     long embeddingBound() {
         List<String> texts = call.aim().purpose() == Purpose.RECALL
-                ? List.of(Content.of(scope.dossier().request()).saidInShort())
+                ? List.of(Content.of(scope.dossier().request()).question(scope.task()))
                 : Stream.concat(facts().stream(), Stream.ofNullable(keepsake()).map(Keepsake::question))
                         .toList();
         return texts.stream()
@@ -116,7 +116,7 @@ record Orders(Scope scope, Call call) {
 
     private @Nullable Keepsake keepsake() {
         return scope.execution().nature().chore() == Chore.KEEP
-                ? Json.read(Content.of(scope.dossier().request()).said().getBytes(UTF_8), Keepsake.class)
+                ? Json.read(Content.of(scope.dossier().request()).input().json().text().getBytes(UTF_8), Keepsake.class)
                 : null;
     }
 

@@ -34,7 +34,7 @@ record Remembrance(Task task, Turn turn, Execution execution) {
         Terms terms = execution.terms();
         return task.minSimilarity() == null
                         || execution.cacheKey() == null
-                        || !Content.of(dossier().request()).isOneQuestion()
+                        || !Content.of(dossier().request()).isOneQuestion(task)
                 ? null
                 : Hashing.sha256()
                         .hashBytes(Json.bytes(Arrays.asList(
@@ -42,7 +42,7 @@ record Remembrance(Task task, Turn turn, Execution execution) {
                                 task.definition(),
                                 terms.route(),
                                 terms.modelProfile(),
-                                terms.maxOutputTokens())))
+                                terms.maxOutputTokens(), task.agent() == null ? null : terms.sessionId())))
                         .toString();
     }
 
@@ -51,7 +51,7 @@ record Remembrance(Task task, Turn turn, Execution execution) {
         if (task.memory() == null || (terms.sessionId() == null && !wantsFacts())) {
             return;
         }
-        PastTurn past = new PastTurn(Content.of(dossier().request()).said(), answer).clipped(PastTurn.LONGEST);
+        PastTurn past = new PastTurn(Content.of(dossier().request()).said(task), answer).clipped(PastTurn.LONGEST);
         if (terms.sessionId() != null) {
             turn.route(
                     RequestKey.of(terms.tenantId(), terms.sessionId()),
@@ -71,8 +71,7 @@ record Remembrance(Task task, Turn turn, Execution execution) {
                     execution.cause(),
                     new Keepsake(
                             scope,
-                            Content.of(dossier().request()).said(),
-                            answer.stage(),
+                            Content.of(dossier().request()).question(task), answer.stage(),
                             answer.model(),
                             answer.text(),
                             expiresAt),

@@ -148,7 +148,7 @@ final class Router {
             keep(call.at(Call.Position.of(Call.Phase.CONSULTING, Machine.NEVER, List.of())));
         } else {
             Use.Ran ran = use.ran();
-            follow(new CallMachine(scope()).seek(ran != null && ran.sideEffects() ? keptTo(ran.tool(), call) : call));
+            follow(new CallMachine(scope()).seek(ran != null && ran.doubted() ? keptTo(ran.tool(), call) : call));
         }
     }
 
@@ -163,9 +163,7 @@ final class Router {
         drop(call);
         int index = requireNonNull(call.aim().basis());
         Use use = use(index);
-        if (use.state() == Use.State.UNKNOWN) {
-            return;
-        }
+        if (use.isDoubted()) { record(index, use.in(Use.State.UNKNOWN, use.envelope())); return; }
         // A call that has no answer yet stays pending, for a replay to make.
         stop = stopped.reason() == FailureReason.BUDGET_EXCEEDED
                 ? stopped.reason()

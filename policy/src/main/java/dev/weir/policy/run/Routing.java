@@ -106,7 +106,8 @@ record Routing(Task task, Closing closing, int serial) {
         if (exit == Stop.Exit.DLQ || degrade == null) {
             return closing.fail(stop.reason());
         }
-        return degrade.cacheTtl() != null && closing.execution().cacheKey() != null
+        // A stale answer may go to review and back to the planner, which cannot be shown a call with no result.
+return degrade.cacheTtl() != null && closing.execution().cacheKey() != null && !closing.transcript().awaitsResult()
                 ? Consultation.begin(task, closing, serial + 1, degrade.cacheTtl(), stop.reason())
                 : lastResort(stop.reason());
     }

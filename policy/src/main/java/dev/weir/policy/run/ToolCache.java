@@ -14,7 +14,7 @@ import dev.weir.policy.protocol.Terms;
 import java.util.Arrays;
 import java.util.List;
 
-/** Keeps tools' results in the cache's machines. A tool is told whose request it serves, so a result stays that user's. */
+/** Keeps tools' results in the cache's machines. A tool is told whose request it serves, so a result stays with that user and session. */
 record ToolCache(Turn turn, Execution execution) {
     void ask(Tool tool, Use use, AttemptId id) {
         turn.send(
@@ -42,7 +42,7 @@ record ToolCache(Turn turn, Execution execution) {
     private String key(Tool tool, Use use) {
         Terms terms = execution.terms();
         return Hashing.sha256()
-                .hashBytes(Json.bytes(Arrays.asList(terms.tenantId(), terms.userId(), tool.name(), use.arguments())))
+                .hashBytes(Json.bytes(Arrays.asList(terms.tenantId(), terms.userId(), terms.sessionId(), tool.name(), use.arguments())))
                 .toString();
     }
 }

@@ -62,7 +62,9 @@ final class ToolWork extends CallTurn {
         // A tool that has left the configuration is taken for the worst that it may have been.
         boolean sideEffects = tool == null || tool.effects().sideEffects();
         boolean repeatable = tool != null && tool.effects().idempotent();
-        Use use = outcome(router.use(index), new Use.Ran(name, sideEffects), repeatable, reply);
+        Use before = router.use(index);
+boolean doubted = before.isDoubted() || (reply.circumstance() == Reply.Circumstance.UNANSWERED && (sideEffects || !repeatable));
+Use use = outcome(before, new Use.Ran(name, sideEffects, doubted), reply);
         router.record(index, use);
         if (use.state() == Use.State.OK
                 && tool != null
@@ -78,7 +80,7 @@ final class ToolWork extends CallTurn {
         return router.carryOn();
     }
 
-    private static Use outcome(Use use, Use.Ran ran, boolean repeatable, Classified reply) {
+    private static Use outcome(Use use, Use.Ran ran, Classified reply) {
         JsonText envelope = reply.product() != null
                 ? reply.product()
                 : Envelope.failed(ran.tool(), reply.outcome().label(), String.join("; ", reply.errors()))
@@ -90,8 +92,7 @@ final class ToolWork extends CallTurn {
         if (reply.outcome() == Outcome.SUCCESS) {
             return made.in(Use.State.OK, envelope);
         }
-        if (use.state() == Use.State.UNKNOWN
-                || (reply.circumstance() == Reply.Circumstance.UNANSWERED && (ran.sideEffects() || !repeatable))) {
+        if (ran.doubted()) {
             // A later refusal may only mean that the first call is still at work.
             return made.in(Use.State.UNKNOWN, envelope);
         }

@@ -73,7 +73,7 @@ class ToolFaultsTest {
         List<Integer> made = new ArrayList<>();
 
         for (String who :
-                List.of("'user_id': 'u'", "'user_id': 'u'", "'user_id': 'v'", "'user_id': 'u', 'tenant_id': 'x'")) {
+                List.of("'user_id': 'u'", "'user_id': 'u'", "'user_id': 'v'", "'user_id': 'u', 'session_id': 's'", "'user_id': 'u', 'tenant_id': 'x'")) {
             made.add(rig.submit("{'input': 'hi', " + who + "}")
                     .advance(Duration.ofMinutes(1))
                     .uses
@@ -85,8 +85,8 @@ class ToolFaultsTest {
                 .uses
                 .size());
 
-        assertThat(made).containsExactly(1, 1, 2, 3, 4);
-        assertThat(rig.results).hasSize(5).allMatch(result -> result.status() == Result.Status.SUCCESS);
+        assertThat(made).containsExactly(1, 1, 2, 3, 4, 5);
+        assertThat(rig.results).hasSize(6).allMatch(result -> result.status() == Result.Status.SUCCESS);
     }
 
     @Test

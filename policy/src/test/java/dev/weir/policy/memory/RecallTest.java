@@ -21,7 +21,7 @@ class RecallTest {
                   scribe: {price: {input: 1, output: 1}}
                   embedder: {price: {input: 1, output: 0}}
                 vectors: {url: 'postgresql://127.0.0.1:1/weir', model: embedder}
-                tasks: {t: {models: m, max_cost_usd: 1, max_calls: 1, %s}}
+                tasks: {t: {models: m, max_cost_usd: 1, %s}}
                 """.formatted(task), 2);
         return rig.replying(
                 call -> Says.answer(call.model().equals("scribe") ? "{\"facts\": [\"Lives in Porto.\"]}" : "apple"));
@@ -29,8 +29,7 @@ class RecallTest {
 
     @Test
     void factsAreWrittenAfterTheResultAndQuotedToTheirUserAlone() {
-        Rig rig = rig("memory: {model: scribe}");
-        Result first = rig.resultOf("{'user_id': 'u', 'input': 'I live in Porto'}");
+        Rig rig = rig("memory: {model: scribe}, max_calls: 1"); Result first = rig.resultOf("{'user_id': 'u', 'input': 'I live in Porto'}");
         rig.resultOf("{'user_id': 'u', 'input': 'Where?'}");
         rig.resultOf("{'input': 'Where?'}");
 
@@ -68,7 +67,7 @@ class RecallTest {
 
     @Test
     void aLikeQuestionGetsTheAnswerOnlyIfItPassesTheChecksForThatInput() {
-        Rig rig = rig("cache: {ttl: 1d, semantic: true}, rules: ['input.contains(output)']");
+        Rig rig = rig("max_calls: 1, cache: {ttl: 1d, semantic: true}, rules: ['input.contains(output)']");
         rig.resultOf("{'user_id': 'u', 'input': 'an apple'}");
 
         Result hit = rig.resultOf("{'user_id': 'u', 'input': 'one apple'}");
@@ -96,4 +95,22 @@ class RecallTest {
                 .isFalse();
         assertThat(rig.resultOf("{'input': 'hello'}").cached()).isTrue();
     }
+
+@Test
+void aHitThatTheCriticRejectsIsAMiss() {
+ Rig rig = rig("cache: {ttl: 1d, semantic: true}, critic: {model: scribe}, max_corrections: 0");
+ rig.replying(Says.answer("apple"), Says.answer("{\"pass\": true}"), Says.answer("{\"pass\": false}"), Says.answer("pear"), Says.answer("{\"pass\": true}"));
+ rig.resultOf("{'input': 'an apple'}");
+
+ assertThat(rig.resultOf("{'input': 'a pear'}")).returns("pear", Result::rawOutput).returns(false, Result::cached);
+ assertThat(rig.calls.get(3).text()).isEqualTo("a pear");
+}
+
+@Test
+void recallWaitsForAPermitOnlyAQuarterOfTheTime() {
+ Rig rig = rig("memory: {model: scribe}, max_latency_ms: 4000");
+ rig.stallGate(Duration.ofMillis(1_500));
+
+ assertThat(rig.resultOf("{'user_id': 'u', 'input': 'hi'}")).returns(Result.Status.SUCCESS, Result::status).returns(List.of("memory_unavailable"), Result::flags);
+}
 }

@@ -71,7 +71,8 @@ public final class ConfigLoader {
                 Catalog.read(file.require("providers", "Add the API that serves your models"), ProviderReader::read);
         Catalog<Model> models =
                 Catalog.read(file.require("models", "Add at least one model"), new ModelReader(providers)::read);
-        Catalog<Tool> tools = ToolReader.read(file, models.names(), schemas);
+        Limits limits = file.get("limits").section(ConfigLoader::limits);
+Catalog<Tool> tools = ToolReader.read(file, models.names(), schemas, limits);
         Optional<VectorSettings> vectors =
                 file.get("vectors").optionalSection(section -> MemoryReader.vectors(section, models));
         Model embedder = vectors.map(found -> models.sound().get(found.model())).orElse(null);
@@ -95,8 +96,7 @@ public final class ConfigLoader {
         KafkaSettings kafka = file.get("kafka").section(section -> kafka(section, registry.isPresent()));
         return new Config(
                 kafka,
-                file.get("http").section(HttpReader::read),
-                file.get("limits").section(ConfigLoader::limits),
+                file.get("http").section(HttpReader::read), limits,
                 registry.optionalSection(RegistryReader::read).orElse(null),
                 new SourceReader(tasks, kafka.topicPrefix()).read(file.get("sources")),
                 file.get("notify").section(ConfigLoader::notices), file.get("ledger").section(section -> DatabaseReader.ledger(section, kafka.applicationId())),
@@ -158,7 +158,7 @@ public final class ConfigLoader {
                 Addresses.webhook(notify.get("slack")).orElse(null),
                 Addresses.webhook(notify.get("webhook")).orElse(null),
                 notify.get("slack_signing_secret")
-                        .matching("\\S+", "the signing secret of the Slack app")
+                        .matching("\\S+", "the signing secret of the Slack app, which has no spaces")
                         .orElse(null),
                 notify.get("every").positiveDuration().orElse(Duration.ofMinutes(1)));
     }

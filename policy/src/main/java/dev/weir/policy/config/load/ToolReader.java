@@ -1,4 +1,5 @@
 package dev.weir.policy.config.load;
+import dev.weir.policy.config.Limits;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,15 +19,14 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Reads {@code mcp_servers} and {@code tools}. Of a server's tools, only those that {@code tools} names can be called. */
-record ToolReader(Catalog<McpServer> servers, Set<String> models, SchemaReader schemas) {
+record ToolReader(Catalog<McpServer> servers, Set<String> models, SchemaReader schemas, Limits limits) {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
     private static final int DEFAULT_RESULT_BYTES = 64 << 10;
 
-    static Catalog<Tool> read(Section file, Set<String> models, SchemaReader schemas) {
+    static Catalog<Tool> read(Section file, Set<String> models, SchemaReader schemas, Limits limits) {
         var reader = new ToolReader(
                 Catalog.read(file.get("mcp_servers"), (name, server) -> server(name, server, schemas.folder())),
-                models,
-                schemas);
+                models, schemas, limits);
         Map<String, Setting> fallbacks = new LinkedHashMap<>();
         Catalog<Tool> tools = Catalog.read(file.get("tools"), (name, tool) -> {
             fallbacks.put(name, tool.get("fallback"));
@@ -81,7 +81,7 @@ record ToolReader(Catalog<McpServer> servers, Set<String> models, SchemaReader s
                 tool.get("retry").section(TaskReader::retry),
                 tool.get("limits").section(ModelReader::limits),
                 tool.get("circuit").section(ModelReader::circuit),
-                tool.get("max_result_bytes").bytes(1, 1).orElse(DEFAULT_RESULT_BYTES),
+                Math.min(limits.maxBytes(), tool.get("max_result_bytes").bytes(1, 1).orElse(DEFAULT_RESULT_BYTES)),
                 tool.get("cost_usd").decimal(0, 1_000_000).map(Money::fromUsd).orElse(0L),
                 onlyForReading(tool.get("cache"), effects)
                         .optionalSection(TaskReader::ttl)

@@ -1,0 +1,77 @@
+package dev.weir.app.http;
+import dev.weir.app.CannotRun;
+import dev.weir.app.ops.Operations;
+import dev.weir.app.ops.Reading;
+import java.util.function.IntConsumer;
+import dev.weir.policy.config.Config;
+import java.time.Duration;
+import dev.weir.app.runtime.DataDir;
+import dev.weir.client.Cluster;
+import java.util.concurrent.CompletableFuture;
+import dev.weir.app.runtime.Instance;
+import java.util.function.Consumer;
+import dev.weir.app.runtime.Closer;
+
+/** An instance that serves: the pipeline, its sources, the ledger and the HTTP API. */
+public final class Service implements AutoCloseable {
+    /** An HTTP call that reads the ledger waits this long for it to catch up. */
+    private static final Duration STALE_AFTER = Duration.ofSeconds(3);
+
+    private final Closer closer = new Closer();
+    private final Config config;
+    private final Instance instance;
+    private final Operations operations;
+    private final Server server;
+    private final CompletableFuture<?> stop;
+    private final CompletableFuture<CannotRun> failure;
+
+    /** Listens at once, and takes no work before {@link #start}. */
+    public Service(Config config, DataDir data, int embeddedPort, Consumer<String> notices, CompletableFuture<?> stop) {
+        Access.requireSafe(config.http());
+        this.config = config;
+        this.stop = stop;
+        this.instance = closer.add(new Instance(config, data, embeddedPort, notices, stop));
+        this.failure = instance.failure();
+        this.operations = closer.add(new Operations(config, instance.connection(), Reading.within(STALE_AFTER, config.ledger(), instance.connection(), data.resolve(""))));
+        this.server = closer.unlessItFails(() -> new Server(config, instance, operations));
+    }
+
+    /** Returns false if it was stopped, or failed, before it was ready. */
+    public boolean start() {
+        CompletableFuture<Void> ready = CompletableFuture.allOf(instance.readSources(), instance.start());
+        if (config.ledger().follows()) {
+            operations.reading().follow();
+        }
+        CompletableFuture.anyOf(ready, stop, failure).join();
+        return ready.isDone();
+    }
+
+    /** Returns when it has been stopped and its calls have ended. {@code stopping} hears how many were running. */
+    public void await(IntConsumer stopping) {
+        CompletableFuture.anyOf(stop, failure).join();
+        if (failure.isDone()) {
+            throw failure.join();
+        }
+        stopping.accept(instance.runningCalls());
+        // Callers who wait for those calls still get their answers.
+        instance.drain();
+        server.awaitAnswers();
+    }
+
+    public Cluster cluster() {
+        return instance.cluster();
+    }
+
+    public Operations operations() {
+        return operations;
+    }
+
+    public String url() {
+        return server.url();
+    }
+
+    @Override
+    public void close() {
+        closer.close();
+    }
+}
