@@ -7,6 +7,7 @@ import dev.weir.client.Topic;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.apache.kafka.clients.producer.Producer;
@@ -43,6 +44,17 @@ public final class Load implements AutoCloseable {
 
     /** Sends the records that {@code request} makes of their ids. */
     public Batch stream(Function<String, byte[]> request, int count, Duration gap) {
+        // Half are keyed by their id, and most others must be moved to its partition.
+        return stream(request, count, gap, (index, id) -> index % 2 == 0 ? id : "other " + id);
+    }
+
+    /** A session's turns, at once. They are keyed by the session, so that one partition keeps their order. */
+    public Batch session(Requests requests, String session, int turns) {
+        return stream(id -> requests.turn(id, session), turns, Duration.ZERO, (index, id) -> session);
+    }
+
+    private Batch stream(
+            Function<String, byte[]> request, int count, Duration gap, BiFunction<Integer, String, String> keys) {
         var batch = new Batch(count);
         IntFunction<String> ids = collector.expect(batch);
         long start = System.nanoTime();
@@ -52,8 +64,7 @@ public final class Load implements AutoCloseable {
             byte[] value = request.apply(id);
 
             batch.sent(index);
-            // Half are keyed by their id, and most others must be moved to its partition.
-            String key = index % 2 == 0 ? id : "other " + id;
+            String key = keys.apply(index, id);
             var unused = producer.send(
                     new ProducerRecord<>(topic, key.getBytes(UTF_8), value),
                     (written, fault) -> failure.compareAndSet(null, fault));

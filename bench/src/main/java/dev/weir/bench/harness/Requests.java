@@ -2,7 +2,9 @@ package dev.weir.bench.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.model.Json;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
@@ -34,6 +36,11 @@ public record Requests(String task, String tenant, int promptChars) {
         return ("{\"request_id\":\"" + id + "\",\"task_type\":\"" + task + "\",\"tenant_id\":\"" + tenant
                         + "\",\"input\":\"" + prompt(id) + "\"}")
                 .getBytes(UTF_8);
+    }
+
+    byte[] turn(String id, String session) {
+        return Json.bytes(Map.of(
+                "request_id", id, "task_type", task, "tenant_id", tenant, "session_id", session, "input", prompt(id)));
     }
 
     /** Text that needs no escaping in JSON. */

@@ -6,24 +6,33 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A part of Weir's configuration. Each value is the inside of a YAML flow mapping. */
-public record Setup(Map<String, String> models, Map<String, String> tasks, Map<String, String> tenants) {
-    public static final Setup EMPTY = new Setup(Map.of(), Map.of(), Map.of());
+public record Setup(
+        Map<String, String> models, Map<String, String> tasks, Map<String, String> tenants, Map<String, String> tools) {
+    public static final Setup EMPTY = new Setup(Map.of(), Map.of(), Map.of(), Map.of());
 
     public Setup model(String name, String settings) {
-        return and(new Setup(Map.of(name, settings), Map.of(), Map.of()));
+        return and(new Setup(Map.of(name, settings), Map.of(), Map.of(), Map.of()));
     }
 
     public Setup task(String name, String settings) {
-        return and(new Setup(Map.of(), Map.of(name, settings), Map.of()));
+        return and(new Setup(Map.of(), Map.of(name, settings), Map.of(), Map.of()));
     }
 
     public Setup tenant(String name, String settings) {
-        return and(new Setup(Map.of(), Map.of(), Map.of(name, settings)));
+        return and(new Setup(Map.of(), Map.of(), Map.of(name, settings), Map.of()));
+    }
+
+    public Setup tool(String name, String settings) {
+        return and(new Setup(Map.of(), Map.of(), Map.of(), Map.of(name, settings)));
     }
 
     /** Refuses a name that both use. */
     public Setup and(Setup other) {
-        return new Setup(union(models, other.models), union(tasks, other.tasks), union(tenants, other.tenants));
+        return new Setup(
+                union(models, other.models),
+                union(tasks, other.tasks),
+                union(tenants, other.tenants),
+                union(tools, other.tools));
     }
 
     String yaml(String bootstrapServers, String providerUrl) {
@@ -34,7 +43,8 @@ public record Setup(Map<String, String> models, Map<String, String> tasks, Map<S
                 """.formatted(bootstrapServers, providerUrl)
                 + section("models", models)
                 + section("tasks", tasks)
-                + section("tenants", tenants);
+                + section("tenants", tenants)
+                + section("tools", tools);
     }
 
     private static String section(String name, Map<String, String> entries) {

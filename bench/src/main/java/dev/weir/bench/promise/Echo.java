@@ -31,16 +31,16 @@ public final class Echo {
                 rules: ['input.startsWith(output.id + " ")'], %s""".formatted(models, MAX_CALLS, MAX_CORRECTIONS, more));
     }
 
-    static String requestId(SimulatedCall call) {
+    public static String requestId(SimulatedCall call) {
         String prompt = call.turns().get(0);
         return prompt.substring(0, prompt.indexOf(' '));
     }
 
-    static Response answer(String requestId) {
+    public static Response answer(String requestId) {
         return Response.answer("{\"id\": \"" + requestId + "\"}");
     }
 
-    static boolean holdsOnlyItsOwnAnswer(Result result) {
+    public static boolean holdsOnlyItsOwnAnswer(Result result) {
         JsonText output = result.parsedOutput();
         return result.status() == Result.Status.SUCCESS
                 ? output != null && output.tree().path("id").asText().equals(result.requestId())

@@ -145,11 +145,7 @@ public enum Promise {
     abstract String scope(Evidence evidence);
 
     public Finding check(Evidence evidence) {
-        List<String> breaches = breaches(evidence).toList();
-        return breaches.isEmpty()
-                ? new Finding(statement, true, scope(evidence))
-                : Finding.of(
-                        statement, false, "%,d breaches: %s; %s", breaches.size(), breaches.get(0), scope(evidence));
+        return Finding.unless(statement, breaches(evidence).toList(), scope(evidence));
     }
 
     @FormatMethod

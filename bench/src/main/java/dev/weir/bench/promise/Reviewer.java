@@ -17,23 +17,29 @@ import java.util.Map;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
-/** Rejects every open case, so that a request which went to triage gets its final result too. */
-final class Reviewer {
+/** Decides cases, so that a request which went to triage gets its final result too. */
+public final class Reviewer {
     private Reviewer() {}
 
-    /** All that the results topic holds after the decisions. */
+    /** Returns when the broker has the decisions. */
+    public static void decide(Cluster cluster, List<Result> cases, RunMessage.Action action) {
+        try (Producer<byte[], byte[]> producer = cluster.producer(Map.of())) {
+            for (Result open : cases) {
+                var unused = producer.send(decision(cluster, open, action));
+            }
+        }
+    }
+
+    /** Rejects every open case, and gives all that the results topic then holds. */
     static List<Result> finalResults(Cluster cluster) {
         List<Result> results = new ArrayList<>();
-        try (Tail tail = Tail.fromStart(cluster, Topic.RESULTS);
-                Producer<byte[], byte[]> producer = cluster.producer(Map.of())) {
+        try (Tail tail = Tail.fromStart(cluster, Topic.RESULTS)) {
             Runnable read = () -> tail.drain(record -> results.add(Json.read(record.value(), Result.class)));
             read.run();
             List<Result> cases =
                     results.stream().filter(result -> !result.isFinal()).toList();
             int expected = results.size() + cases.size();
-            for (Result open : cases) {
-                var unused = producer.send(rejection(cluster, open));
-            }
+            decide(cluster, cases, RunMessage.Action.REJECT);
             Wait.inTime(() -> {
                 read.run();
                 return results.size() >= expected;
@@ -42,10 +48,9 @@ final class Reviewer {
         return results;
     }
 
-    private static ProducerRecord<byte[], byte[]> rejection(Cluster cluster, Result open) {
+    private static ProducerRecord<byte[], byte[]> decision(Cluster cluster, Result open, RunMessage.Action action) {
         String key = RequestKey.of(open.tenantId(), open.requestId());
-        var command =
-                new RunMessage.Command(open.executionId(), RunMessage.Action.REJECT, "drill", open.caseId(), null);
+        var command = new RunMessage.Command(open.executionId(), action, "drill", open.caseId(), null);
         return Commands.record(cluster, new Layout(Testbed.PARTITIONS, Testbed.PARTITIONS, Map.of()), key, command);
     }
 }
