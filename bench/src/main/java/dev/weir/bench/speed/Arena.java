@@ -3,10 +3,12 @@ package dev.weir.bench.speed;
 import dev.dbos.transact.DBOS;
 import dev.weir.app.runtime.Closer;
 import dev.weir.bench.harness.Testbed;
+import dev.weir.bench.harness.ToolServer;
 import dev.weir.model.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Set;
 
 /** Gives a trial a fresh broker and simulator, starts the contender's processes, and has it measured. */
@@ -17,8 +19,10 @@ final class Arena {
 
     private final Trial trial;
     private final Testbed testbed;
+    private final ToolServer tools;
 
-    private Arena(Trial trial, Testbed testbed) {
+    private Arena(Trial trial, Testbed testbed, ToolServer tools) {
+        this.tools = tools;
         this.trial = trial;
         this.testbed = testbed;
     }
@@ -26,12 +30,14 @@ final class Arena {
     /** Throws if a request fails, and then leaves the logs behind. */
     static Figures run(Trial trial, Path jar) throws IOException {
         int instances = trial.entrant().contender() == Contender.WEIR ? 1 : 0;
-        try (var testbed = new Testbed(jar, Extraction.SETUP, instances, Set.of())) {
-            testbed.provider().play(Extraction.NAME, Extraction.script(trial.measure()));
+        try (var tools = new ToolServer(Duration.ZERO, call -> Research.FOUND);
+                var testbed = new Testbed(jar, trial.work().setup(tools), instances, Set.of())) {
+            testbed.provider().play(Extraction.NAME, trial.work().script(trial.measure()));
             try {
-                return new Arena(trial, testbed).measure();
+                return new Arena(trial, testbed, tools).measure();
             } catch (RuntimeException e) {
-                throw new IllegalStateException(trial + " failed; its files are in " + testbed.keepFiles(), e);
+                throw new IllegalStateException(
+                        trial + " failed: " + e.getMessage() + "; its files are in " + testbed.keepFiles(), e);
             }
         }
     }
@@ -46,7 +52,7 @@ final class Arena {
     }
 
     private Figures topicToTopic(Runnable requireAlive) {
-        try (var service = new TopicService(testbed.cluster(), trial.measure(), requireAlive)) {
+        try (var service = new TopicService(testbed.cluster(), trial, requireAlive)) {
             return new Meter(trial, service, ProcessHandle.current()).measure();
         }
     }
@@ -71,6 +77,7 @@ final class Arena {
                 trial,
                 testbed.cluster(),
                 testbed.provider().baseUrl(),
+                tools.url(Research.TOOL),
                 serverPort,
                 testbed.folder().toString());
     }

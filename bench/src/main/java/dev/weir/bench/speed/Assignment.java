@@ -8,7 +8,7 @@ import java.nio.file.Path;
  *
  * @param serverPort of the peer's own server on loopback, or 0 if it has none
  */
-record Assignment(Trial trial, Cluster cluster, String providerUrl, int serverPort, String folder) {
+record Assignment(Trial trial, Cluster cluster, String providerUrl, String toolUrl, int serverPort, String folder) {
     int concurrency() {
         return trial.entrant().concurrency();
     }

@@ -20,6 +20,7 @@ import io.vertx.core.http.RequestOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The work that every peer does for a request: call the model, parse its reply, and check the answer. Thread-safe. */
@@ -53,16 +54,35 @@ final class CheckedCall {
     }
 
     CompletableFuture<JsonNode> ask(String prompt) {
-        var body = Buffer.buffer(Json.bytes(Map.of(
+        Map<String, ?> request = Map.of(
                 "model",
                 Extraction.NAME,
                 "messages",
                 List.of(Map.of("role", "user", "content", prompt)),
                 "response_format",
-                responseFormat)));
-        var answer = new CompletableFuture<JsonNode>();
+                responseFormat);
+        return send(endpoint, request, reply -> check(message(reply)));
+    }
+
+    /** Gives the model's message. One that calls no tool is the answer, and is checked. */
+    CompletableFuture<JsonNode> plan(List<?> messages, List<?> tools) {
+        Map<String, ?> request = Map.of(
+                "model", Extraction.NAME, "messages", messages, "tools", tools, "response_format", responseFormat);
+        return send(endpoint, request, reply -> {
+            JsonNode message = message(reply);
+            if (!message.has("tool_calls")) {
+                check(message);
+            }
+            return message;
+        });
+    }
+
+    /** Posts the request as JSON. */
+    <T> CompletableFuture<T> send(RequestOptions to, Object request, Function<Buffer, T> reader) {
+        var body = Buffer.buffer(Json.bytes(request));
+        var answer = new CompletableFuture<T>();
         eventLoop.runOnContext(
-                start -> post(body).map(this::check).onComplete(answer::complete, answer::completeExceptionally));
+                start -> post(to, body).map(reader).onComplete(answer::complete, answer::completeExceptionally));
         return answer;
     }
 
@@ -71,19 +91,21 @@ final class CheckedCall {
         return ask(prompt).join().toString();
     }
 
-    private Future<Buffer> post(Buffer body) {
+    private Future<Buffer> post(RequestOptions to, Buffer body) {
         nextPool = (nextPool + 1) % pools.size();
         return pools.get(nextPool)
-                .request(endpoint)
+                .request(to)
                 .compose(request -> request.send(body))
                 .expecting(HttpResponseExpectation.SC_OK)
                 .compose(HttpClientResponse::body);
     }
 
-    private JsonNode check(Buffer reply) {
-        String text = Json.read(reply.getBytes(), JsonNode.class)
-                .at("/choices/0/message/content")
-                .asText();
+    private static JsonNode message(Buffer reply) {
+        return Json.read(reply.getBytes(), JsonNode.class).at("/choices/0/message");
+    }
+
+    private JsonNode check(JsonNode message) {
+        String text = message.path("content").asText();
         JsonNode answer = Json.read(text.getBytes(UTF_8), JsonNode.class);
         var errors = schema.validate(answer);
         if (!errors.isEmpty()) {

@@ -14,6 +14,8 @@ final class Extraction {
             {"type": "object", "required": ["vendor", "total"], \
             "properties": {"vendor": {"type": "string"}, "total": {"type": "number"}}}""";
 
+    static final String ANSWER = "{\"vendor\":\"Acme\",\"total\":12.5}";
+
     static final Requests REQUESTS = Requests.of(NAME).sized(2_048);
     static final Setup SETUP = Setup.EMPTY.model(NAME, "").task(NAME, "models: " + NAME + ", schema: " + SCHEMA);
 
@@ -28,7 +30,7 @@ final class Extraction {
 
     static Script script(Measure measure) {
         return Scenario.HEALTHY
-                .withAnswer("{\"vendor\":\"Acme\",\"total\":12.5}")
+                .withAnswer(ANSWER)
                 .withLatency(measure.callTime())
                 .script();
     }

@@ -19,19 +19,20 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** A contender behind the requests and results topics. It keeps nothing of a request that has been answered. */
 final class TopicService implements Service, AutoCloseable {
-    private static final int BACKLOG = 40_000;
     private static final Duration POLL = Duration.ofMillis(100);
 
     private final Map<String, CompletableFuture<Void>> outstanding = new ConcurrentHashMap<>();
+    private final int backlog;
     private final String requests;
     private final Producer<byte[], byte[]> producer;
     private final CompletableFuture<Void> reading;
     private volatile boolean closed;
 
     /** {@code requireAlive} throws once the contender has died, which fails every request. */
-    TopicService(Cluster cluster, Measure measure, Runnable requireAlive) {
+    TopicService(Cluster cluster, Trial trial, Runnable requireAlive) {
+        backlog = trial.work().backlog();
         requests = cluster.name(Topic.REQUESTS);
-        producer = cluster.producer(measure.producerSettings());
+        producer = cluster.producer(trial.measure().producerSettings());
         reading = CompletableFuture.runAsync(
                 () -> readResults(cluster, requireAlive), work -> new Thread(work, "results").start());
     }
@@ -54,7 +55,7 @@ final class TopicService implements Service, AutoCloseable {
 
     @Override
     public int saturatedAt() {
-        return BACKLOG;
+        return backlog;
     }
 
     @Override
