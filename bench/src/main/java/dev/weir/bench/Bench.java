@@ -9,7 +9,13 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "weir-bench",
         description = "Drills and benchmarks on a real broker, real Weir processes and the simulator.",
-        subcommands = {GateCommand.class, ScaleCommand.class, FaultsCommand.class, SpeedCommand.class, WaysCommand.class
+        subcommands = {
+            GateCommand.class,
+            ScaleCommand.class,
+            FaultsCommand.class,
+            SpeedCommand.class,
+            WaysCommand.class,
+            AgentsCommand.class
         })
 public final class Bench {
     @Option(
