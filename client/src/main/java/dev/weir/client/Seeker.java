@@ -1,5 +1,4 @@
 package dev.weir.client;
-import org.apache.kafka.common.KafkaException;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -12,6 +11,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 

@@ -57,7 +57,12 @@ public final class WeirClient implements AutoCloseable {
      */
     public CompletableFuture<Result> submit(Request request) {
         CompletableFuture<Result> result = send(
-                        request.tenant(), request.id(), request.session(), request.json(), Map.of(Headers.TRIGGER, "client"), true)
+                        request.tenant(),
+                        request.id(),
+                        request.session(),
+                        request.json(),
+                        Map.of(Headers.TRIGGER, "client"),
+                        true)
                 .result();
         CompletableFuture<Result> handed = result.whenCompleteAsync((value, fault) -> {}, callbacks);
         var unused = handed.whenComplete((value, fault) -> result.cancel(false));

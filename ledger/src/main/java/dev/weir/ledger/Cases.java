@@ -1,6 +1,4 @@
 package dev.weir.ledger;
-import java.util.stream.Collectors;
-import java.util.Map;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,13 +11,15 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The cases for a person. */
 public final class Cases {
     private final Database database;
-private final Payloads payloads;
+    private final Payloads payloads;
 
     /** {@code body} is the record of the {@code triage} topic. */
     public record Case(
@@ -42,9 +42,11 @@ private final Payloads payloads;
     public record Filter(
             @Nullable String task,
             @Nullable String tenant,
-            @Nullable FailureReason reason, boolean withoutApprovals) {}
+            @Nullable FailureReason reason,
+            boolean withoutApprovals) {}
 
-    Cases(Database database, Payloads payloads) { this.payloads = payloads;
+    Cases(Database database, Payloads payloads) {
+        this.payloads = payloads;
         this.database = database;
     }
 
@@ -54,7 +56,8 @@ private final Payloads payloads;
                 .and("case_id > ?", after)
                 .and("task_type = ?", filter.task())
                 .and("tenant_id = ?", filter.tenant())
-                .and("reason = ?", filter.reason()).and("reason <> ?", filter.withoutApprovals() ? FailureReason.APPROVAL_REQUIRED : null);
+                .and("reason = ?", filter.reason())
+                .and("reason <> ?", filter.withoutApprovals() ? FailureReason.APPROVAL_REQUIRED : null);
         String page = " FROM cases WHERE is_open AND " + where.sql() + " ORDER BY case_id LIMIT ";
         int count = 0;
         long bytes = 0;
@@ -67,13 +70,18 @@ private final Payloads payloads;
     }
 
     /** By reason. With a {@code tenant}, only its own. */
-public Map<String, Long> countOpen(@Nullable String tenant) {
- Where where = Where.ANY.and("tenant_id = ?", tenant);
- return database.query("SELECT reason, COUNT(*) FROM cases WHERE is_open AND " + where.sql() + " GROUP BY reason", where.values(), row -> Map.entry(row.getString(1), row.getLong(2)))
-   .stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-}
+    public Map<String, Long> countOpen(@Nullable String tenant) {
+        Where where = Where.ANY.and("tenant_id = ?", tenant);
+        return database
+                .query(
+                        "SELECT reason, COUNT(*) FROM cases WHERE is_open AND " + where.sql() + " GROUP BY reason",
+                        where.values(),
+                        row -> Map.entry(row.getString(1), row.getLong(2)))
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
 
-public Optional<Case> byId(String caseId) {
+    public Optional<Case> byId(String caseId) {
         return database.query("SELECT * FROM cases WHERE case_id = ?", List.of(caseId), this::read).stream()
                 .findAny();
     }

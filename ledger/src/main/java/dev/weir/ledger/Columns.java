@@ -1,13 +1,15 @@
 package dev.weir.ledger;
-import org.jspecify.annotations.Nullable;
-import java.math.BigDecimal;
-import dev.weir.model.Json;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.model.Json;
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
 /** Reads and writes the columns whose type SQL lacks. */
 final class Columns {
     private static final int MONEY_SCALE = 9;

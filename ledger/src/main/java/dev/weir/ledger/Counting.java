@@ -1,16 +1,18 @@
 package dev.weir.ledger;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
-import dev.weir.model.ToolAction;
-import java.util.Objects;
-import dev.weir.model.Event;
-import dev.weir.model.Result;
-import java.util.Map;
-import dev.weir.model.Outcome;
-import dev.weir.model.FailureReason;
-import java.util.regex.Pattern;
-import dev.weir.model.Attempt;
+
 import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.model.Attempt;
+import dev.weir.model.Event;
+import dev.weir.model.FailureReason;
+import dev.weir.model.Outcome;
+import dev.weir.model.Result;
+import dev.weir.model.ToolAction;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What each event adds to the tallies. */
 record Counting(Counts counts, boolean keepsErrors) {
@@ -44,11 +46,15 @@ record Counting(Counts counts, boolean keepsErrors) {
         String kind = attempt.kind().label();
         counts.add(Measure.ATTEMPTS, 1, kind, attempt.model(), attempt.outcome().label());
         if (call != null) {
-            counts.add(Measure.ATTEMPT_COST, requireNonNullElse(Columns.money(call.costUsd()), 0L), kind, attempt.model());
+            counts.add(
+                    Measure.ATTEMPT_COST, requireNonNullElse(Columns.money(call.costUsd()), 0L), kind, attempt.model());
             counts.add(Measure.LATENCY, 1, call.step().label(), attempt.model(), Histogram.bucket(attempt.latencyMs()));
         }
         if (keepsErrors && attempt.outcome().bucket().isAboutTheAnswer()) {
-            attempt.errors().stream().map(Counting::pattern).distinct().forEach(pattern -> counts.add(Measure.ERRORS, 1, pattern));
+            attempt.errors().stream()
+                    .map(Counting::pattern)
+                    .distinct()
+                    .forEach(pattern -> counts.add(Measure.ERRORS, 1, pattern));
         }
     }
 
@@ -61,7 +67,9 @@ record Counting(Counts counts, boolean keepsErrors) {
             counts.add(Measure.UNPRICED, result.tokensIn() + result.tokensOut() > 0 ? 1 : 0);
         } else {
             counts.add(Measure.COST, cost);
-            counts.add(result.cached() ? Measure.CACHE_COST : Measure.FRESH_COST, result.status() == Result.Status.SUCCESS ? cost : 0);
+            counts.add(
+                    result.cached() ? Measure.CACHE_COST : Measure.FRESH_COST,
+                    result.status() == Result.Status.SUCCESS ? cost : 0);
         }
         counts.add(Measure.CACHE_HITS, result.cached() && result.status() == Result.Status.SUCCESS ? 1 : 0);
     }
@@ -80,8 +88,13 @@ record Counting(Counts counts, boolean keepsErrors) {
             fate("model", result.primaryModel(), result.fallbackUsed(), result);
         }
         Map<String, Boolean> tools = new HashMap<>();
-        result.attempts().stream().filter(attempt -> attempt.kind() == Attempt.Kind.TOOL).forEach(attempt -> tools.put(attempt.model(), false));
-        result.actions().stream().map(ToolAction::insteadOf).filter(Objects::nonNull).forEach(tool -> tools.put(tool, true));
+        result.attempts().stream()
+                .filter(attempt -> attempt.kind() == Attempt.Kind.TOOL)
+                .forEach(attempt -> tools.put(attempt.model(), false));
+        result.actions().stream()
+                .map(ToolAction::insteadOf)
+                .filter(Objects::nonNull)
+                .forEach(tool -> tools.put(tool, true));
         tools.forEach((tool, fellBack) -> fate("tool", tool, fellBack, result));
     }
 
@@ -91,7 +104,9 @@ record Counting(Counts counts, boolean keepsErrors) {
         int wasted = 0;
         Attempt last = null;
         for (Attempt attempt : result.attempts()) {
-            if (last != null && last.outcome() == Outcome.RATE_LIMIT && last.model().equals(attempt.model())) {
+            if (last != null
+                    && last.outcome() == Outcome.RATE_LIMIT
+                    && last.model().equals(attempt.model())) {
                 counts.add(Measure.AFTER_RATE_LIMIT, 1, String.valueOf(attempt.outcome() == Outcome.RATE_LIMIT));
             }
             if (attempt.kind() != Attempt.Kind.TOOL) {
@@ -102,7 +117,9 @@ record Counting(Counts counts, boolean keepsErrors) {
         }
         if (calls > 0) {
             counts.add(Measure.TRIED, 1);
-            boolean answered = result.status() != Result.Status.FAILED && result.validationStatus() == Result.Validation.PASSED && !result.cached();
+            boolean answered = result.status() != Result.Status.FAILED
+                    && result.validationStatus() == Result.Validation.PASSED
+                    && !result.cached();
             counts.add(Measure.PASSED_AT, answered ? 1 : 0, Integer.toString(wasted + 1));
         }
     }
@@ -111,12 +128,19 @@ record Counting(Counts counts, boolean keepsErrors) {
         counts.add(Measure.FATES, 1, kind, name, "all");
         counts.add(Measure.FATES, fellBack ? 1 : 0, kind, name, "fallback");
         counts.add(Measure.FATES, result.status() == Result.Status.TRIAGE ? 1 : 0, kind, name, "triage");
-        counts.add(Measure.FATES, result.status() == Result.Status.FAILED && result.failureReason() != FailureReason.CANCELLED ? 1 : 0, kind, name, "dlq");
+        counts.add(
+                Measure.FATES,
+                result.status() == Result.Status.FAILED && result.failureReason() != FailureReason.CANCELLED ? 1 : 0,
+                kind,
+                name,
+                "dlq");
     }
 
     /** Without the values, by which errors of one cause differ. */
     private static String pattern(String error) {
         String start = error.substring(0, Math.min(error.length(), LONGEST_PATTERN));
-        return INDEX_OR_NUMBER.matcher(QUOTED.matcher(start).replaceAll("\"…\"")).replaceAll("N");
+        return INDEX_OR_NUMBER
+                .matcher(QUOTED.matcher(start).replaceAll("\"…\""))
+                .replaceAll("N");
     }
 }

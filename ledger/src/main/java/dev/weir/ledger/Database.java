@@ -1,14 +1,13 @@
 package dev.weir.ledger;
-import org.jspecify.annotations.Nullable;
-import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
 import dev.weir.model.Labelled;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -18,7 +17,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import org.sqlite.SQLiteConfig;
+import org.jspecify.annotations.Nullable;
+
 /** The ledger's database. It connects and migrates at its first use, so an outage only fails that use. Thread-safe. */
 final class Database implements AutoCloseable {
     private static final List<String> MIGRATIONS = List.of("1-core.sql");
@@ -94,7 +94,6 @@ final class Database implements AutoCloseable {
         pool.close();
     }
 
-    
     private <T> T connected(Work<T> work) {
         try {
             Connection open = transaction.get();
@@ -136,8 +135,10 @@ final class Database implements AutoCloseable {
         }
         MIGRATIONS.stream().filter(name -> !applied.contains(name)).forEach(this::apply);
         update("INSERT INTO keeper VALUES (1, ?, '', 0) ON CONFLICT DO NOTHING", pipeline);
-        if (query("SELECT 1 FROM keeper WHERE pipeline = ?", List.of(pipeline), row -> true).isEmpty()) {
-            throw new LedgerException(new SQLException("it is that of another Kafka cluster or topic prefix. Set ledger.schema to a new name"));
+        if (query("SELECT 1 FROM keeper WHERE pipeline = ?", List.of(pipeline), row -> true)
+                .isEmpty()) {
+            throw new LedgerException(new SQLException(
+                    "it is that of another Kafka cluster or topic prefix. Set ledger.schema to a new name"));
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.weir.ledger;
-import dev.weir.model.Event;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.weir.model.Event;
 import dev.weir.model.JsonText;
 import dev.weir.model.Result;
 import java.time.Instant;
@@ -25,7 +25,10 @@ public record Execution(
         Instant acceptedAt,
         Instant updatedAt,
         String status,
-        @Nullable String calling, @Nullable String trigger, @Nullable String inputHash, Event.@Nullable Feedback feedback,
+        @Nullable String calling,
+        @Nullable String trigger,
+        @Nullable String inputHash,
+        Event.@Nullable Feedback feedback,
         @Nullable JsonText result) {
     public static final String PENDING = "pending";
 

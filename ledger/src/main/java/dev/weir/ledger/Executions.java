@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weir.model.Attempt;
 import dev.weir.model.Event;
 import dev.weir.model.Json;
-import dev.weir.model.JsonText;
 import dev.weir.model.Outcome;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -20,7 +19,7 @@ import java.util.stream.Stream;
 /** What the ledger knows of requests. */
 public final class Executions {
     private final Database database;
-private final Payloads payloads;
+    private final Payloads payloads;
 
     /** What became of one submission. */
     public enum Receipt {
@@ -29,7 +28,8 @@ private final Payloads payloads;
         CONFLICT
     }
 
-    Executions(Database database, Payloads payloads) { this.payloads = payloads;
+    Executions(Database database, Payloads payloads) {
+        this.payloads = payloads;
         this.database = database;
     }
 
@@ -94,9 +94,14 @@ private final Payloads payloads;
                 Columns.time(row, "updated_at"),
                 status,
                 row.getString("calling"),
-                row.getString("triggered_by"), row.getString("input_hash"),
-row.getObject("feedback_score") == null ? null : new Event.Feedback(row.getInt("feedback_score"), row.getString("feedback_comment")),
-status.equals(Execution.PENDING) ? null : payloads.result(row.getString("result"), row.getString("whole_at")));
+                row.getString("triggered_by"),
+                row.getString("input_hash"),
+                row.getObject("feedback_score") == null
+                        ? null
+                        : new Event.Feedback(row.getInt("feedback_score"), row.getString("feedback_comment")),
+                status.equals(Execution.PENDING)
+                        ? null
+                        : payloads.result(row.getString("result"), row.getString("whole_at")));
     }
 
     private static Step step(ResultSet row) throws SQLException {
@@ -105,7 +110,9 @@ status.equals(Execution.PENDING) ? null : payloads.result(row.getString("result"
                 Columns.constant(row, "type", Event.Type.class),
                 row.getString("model"),
                 row.getString("detail"),
-                row.getObject("until_at") == null ? null : Columns.time(row, "until_at"), null, null);
+                row.getObject("until_at") == null ? null : Columns.time(row, "until_at"),
+                null,
+                null);
     }
 
     private static Step attempt(ResultSet row) throws SQLException {
@@ -116,6 +123,18 @@ status.equals(Execution.PENDING) ? null : payloads.result(row.getString("result"
                 row.getObject("http_status") == null ? null : row.getInt("http_status"),
                 row.getLong("latency_ms"),
                 List.of(Json.read(row.getString("errors").getBytes(UTF_8), String[].class)));
-        return new Step(Columns.time(row, "ended_at"), Event.Type.ATTEMPTED, attempt.model(), null, null, attempt, new Event.CallDetail(Columns.constant(row, "step", Event.Step.class), row.getLong("tokens_in"), row.getLong("tokens_out"), Columns.usd(row, "cost"), row.getString("output")));
+        return new Step(
+                Columns.time(row, "ended_at"),
+                Event.Type.ATTEMPTED,
+                attempt.model(),
+                null,
+                null,
+                attempt,
+                new Event.CallDetail(
+                        Columns.constant(row, "step", Event.Step.class),
+                        row.getLong("tokens_in"),
+                        row.getLong("tokens_out"),
+                        Columns.usd(row, "cost"),
+                        row.getString("output")));
     }
 }

@@ -1,6 +1,4 @@
 package dev.weir.ledger;
-import java.util.UUID;
-import java.util.concurrent.locks.LockSupport;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,9 +12,11 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -38,7 +38,7 @@ final class Follower implements AutoCloseable {
     private static final long WRITE_EVERY_MS = 2_000;
     private static final long REVIEW_EVERY_MS = Duration.ofMinutes(5).toMillis();
     private static final Duration LEASE = Duration.ofSeconds(15);
-private static final int BATCH_BYTES = 4 << 20;
+    private static final int BATCH_BYTES = 4 << 20;
 
     private final Cluster cluster;
     private final Admin admin;
@@ -46,15 +46,16 @@ private static final int BATCH_BYTES = 4 << 20;
     private final Thread thread = new Thread(this::run, "weir-ledger");
     private final Queue<Waiter> waiters = new ConcurrentLinkedQueue<>();
     private final Duration retention;
-private final String name = UUID.randomUUID().toString();
-private volatile Map<TopicPartition, Long> stored = Map.of();
-private volatile boolean volunteers;
-private boolean leads;
-private long leaseAgainAt;
+    private final String name = UUID.randomUUID().toString();
+    private volatile Map<TopicPartition, Long> stored = Map.of();
+    private volatile boolean volunteers;
+    private boolean leads;
+    private long leaseAgainAt;
 
     private record Waiter(Map<TopicPartition, Long> ends, CompletableFuture<Void> done) {}
 
-    Follower(Cluster cluster, Admin admin, Projection projection, Duration retention) { this.retention = retention;
+    Follower(Cluster cluster, Admin admin, Projection projection, Duration retention) {
+        this.retention = retention;
         this.cluster = cluster;
         this.admin = admin;
         this.projection = projection;
@@ -71,15 +72,20 @@ private long leaseAgainAt;
                     if (fault != null) {
                         done.completeExceptionally(fault);
                     } else {
-                        waiters.add(new Waiter(ends, done)); release(); LockSupport.unpark(thread);
+                        waiters.add(new Waiter(ends, done));
+                        release();
+                        LockSupport.unpark(thread);
                     }
                 });
         return done;
     }
 
-    void volunteer() { volunteers = true; }
+    void volunteer() {
+        volunteers = true;
+    }
 
-@Override public void close() throws InterruptedException {
+    @Override
+    public void close() throws InterruptedException {
         thread.interrupt();
         thread.join(5_000);
     }
@@ -128,50 +134,66 @@ private long leaseAgainAt;
         }
         List<TopicPartition> partitions = Partitions.of(topics.values());
         consumer.assign(partitions);
-Map<TopicPartition, Long> resumed = projection.positions();
-partitions.stream().filter(resumed::containsKey).forEach(partition -> consumer.seek(partition, requireNonNull(resumed.get(partition))));
+        Map<TopicPartition, Long> resumed = projection.positions();
+        partitions.stream()
+                .filter(resumed::containsKey)
+                .forEach(partition -> consumer.seek(partition, requireNonNull(resumed.get(partition))));
         boolean pruning = true;
-boolean inStep = false;
-for (long end = System.currentTimeMillis() + REVIEW_EVERY_MS; System.currentTimeMillis() < end; ) {
- release();
- if (!leads() && waiters.isEmpty()) {
-  inStep = false;
-  LockSupport.parkNanos(PAUSE_AFTER_FAULT.toNanos());
-  if (Thread.interrupted()) { throw new InterruptedException(); }
-  continue;
- }
- if (!inStep) { stored = projection.positions(); inStep = true; }
- skipWhatIsStored(consumer);
+        boolean inStep = false;
+        for (long end = System.currentTimeMillis() + REVIEW_EVERY_MS; System.currentTimeMillis() < end; ) {
+            release();
+            if (!leads() && waiters.isEmpty()) {
+                inStep = false;
+                LockSupport.parkNanos(PAUSE_AFTER_FAULT.toNanos());
+                if (Thread.interrupted()) {
+                    throw new InterruptedException();
+                }
+                continue;
+            }
+            if (!inStep) {
+                stored = projection.positions();
+                inStep = true;
+            }
+            skipWhatIsStored(consumer);
 
-List<ConsumerRecord<byte[], byte[]>> batch = read(consumer);
+            List<ConsumerRecord<byte[], byte[]>> batch = read(consumer);
             Map<TopicPartition, Long> reached =
                     partitions.stream().collect(Collectors.toMap(partition -> partition, consumer::position));
             if (!covers(stored, reached)) {
                 stored = projection.apply(batch, reached);
             }
-            if (pruning && leads && waiters.isEmpty()) { pruning = projection.prune(Instant.now(), retention); } } }
+            if (pruning && leads && waiters.isEmpty()) {
+                pruning = projection.prune(Instant.now(), retention);
+            }
+        }
+    }
 
-private boolean leads() {
- if (volunteers && System.currentTimeMillis() >= leaseAgainAt) {
-  leads = projection.lease(name, Instant.now(), LEASE);
-  leaseAgainAt = System.currentTimeMillis() + LEASE.toMillis() / 3;
- }
- return leads;
-}
+    private boolean leads() {
+        if (volunteers && System.currentTimeMillis() >= leaseAgainAt) {
+            leads = projection.lease(name, Instant.now(), LEASE);
+            leaseAgainAt = System.currentTimeMillis() + LEASE.toMillis() / 3;
+        }
+        return leads;
+    }
 
-/** Another process may have written more. */
-private void skipWhatIsStored(Consumer<byte[], byte[]> consumer) {
- stored.forEach((partition, offset) -> {
-  if (consumer.assignment().contains(partition) && offset > consumer.position(partition)) { consumer.seek(partition, offset); }
- });
-}
+    /** Another process may have written more. */
+    private void skipWhatIsStored(Consumer<byte[], byte[]> consumer) {
+        stored.forEach((partition, offset) -> {
+            if (consumer.assignment().contains(partition) && offset > consumer.position(partition)) {
+                consumer.seek(partition, offset);
+            }
+        });
+    }
 
     /** Large batches are cheap, so one is cut short only for a reader who waits. */
     private List<ConsumerRecord<byte[], byte[]>> read(Consumer<byte[], byte[]> consumer) {
         List<ConsumerRecord<byte[], byte[]>> batch = new ArrayList<>();
         long bytes = 0;
         long end = System.currentTimeMillis() + WRITE_EVERY_MS;
-        while (bytes < BATCH_BYTES && System.currentTimeMillis() < end && !isAwaited(consumer) && (leads || !waiters.isEmpty())) {
+        while (bytes < BATCH_BYTES
+                && System.currentTimeMillis() < end
+                && !isAwaited(consumer)
+                && (leads || !waiters.isEmpty())) {
             for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
                 batch.add(record);
                 bytes += Math.max(0, record.serializedValueSize()) + 100;

@@ -1,14 +1,15 @@
 package dev.weir.ledger;
-import org.jspecify.annotations.Nullable;
-import java.util.TreeMap;
+
 import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Times in buckets that grow by an eighth, so that they add up across periods. A percentile is within 6% or a millisecond. */
 public record Histogram(Map<Integer, Long> buckets) {
     private static final double GROWTH = 1.12;
 
     static String bucket(long millis) {
-        return Integer.toString((int) Math.round(Math.log1p(Math.max(0, millis)) / Math.log(GROWTH)));
+        return Integer.toString((int) Math.round(Math.log1p((double) Math.max(0, millis)) / Math.log(GROWTH)));
     }
 
     /** Of the step and the model or tool, as far as they are given. */

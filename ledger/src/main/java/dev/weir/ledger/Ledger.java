@@ -1,15 +1,15 @@
 package dev.weir.ledger;
-import java.util.Map;
-import org.apache.kafka.common.TopicPartition;
 
 import dev.weir.client.Cluster;
 import dev.weir.client.Records;
 import dev.weir.client.Topic;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.TopicPartition;
+
 /** One pipeline's ledger. It reads the topics when a reader waits, and all the time once it is told to {@link #follow}. Thread-safe. */
 public final class Ledger implements AutoCloseable {
     /** Half of what Kafka keeps a compacted topic's deletions for by default. */
@@ -22,7 +22,8 @@ public final class Ledger implements AutoCloseable {
     public Ledger(Site site, String pipeline, Cluster cluster, Admin admin, Records records) {
         this.database = new Database(site.engine(), pipeline);
         this.payloads = new Payloads(cluster, records);
-        this.follower = new Follower(cluster, admin, new Projection(database, cluster, records, site.keepsPayloads()), site.retention());
+        this.follower = new Follower(
+                cluster, admin, new Projection(database, cluster, records, site.keepsPayloads()), site.retention());
     }
 
     /** Of the processes that share a database and do this, one at a time reads the topics unasked. */
@@ -62,7 +63,8 @@ public final class Ledger implements AutoCloseable {
 
     @Override
     public void close() {
-        try (database; payloads) {
+        try (database;
+                payloads) {
             follower.close();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -1,21 +1,23 @@
 package dev.weir.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.util.List;
-import dev.weir.model.Event;
-import dev.weir.model.Result;
-import dev.weir.client.Records;
 import dev.weir.client.Cluster;
+import dev.weir.client.Records;
+import dev.weir.client.Seeker;
+import dev.weir.model.Event;
+import dev.weir.model.Json;
+import dev.weir.model.JsonText;
+import dev.weir.model.Result;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.weir.model.JsonText;
-import dev.weir.client.Seeker;
-import dev.weir.model.Json;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
 
 /** Where the ledger keeps no prompts or answers, it keeps a record's place, and a reader gets the record from its topic. Thread-safe. */
 final class Payloads implements AutoCloseable {
@@ -48,7 +50,10 @@ final class Payloads implements AutoCloseable {
     }
 
     JsonText result(String kept, @Nullable String place) {
-        return new JsonText(at(place).map(event -> Columns.json(requireNonNull(Json.read(event, Event.class).result()))).orElse(kept));
+        return new JsonText(at(place)
+                .map(event -> Columns.json(
+                        requireNonNull(Json.read(event, Event.class).result())))
+                .orElse(kept));
     }
 
     JsonText triageCase(String kept, @Nullable String place) {
@@ -66,7 +71,8 @@ final class Payloads implements AutoCloseable {
 
     /** The timestamp tells the record from one of a topic that was made anew. */
     private synchronized Optional<byte[]> read(Spot where) {
-        return seekers.computeIfAbsent(new TopicPartition(where.topic(), where.partition()), partition -> new Seeker(cluster))
+        return seekers.computeIfAbsent(
+                        new TopicPartition(where.topic(), where.partition()), partition -> new Seeker(cluster))
                 .at(where.topic(), where.partition(), where.offset())
                 .filter(record -> record.timestamp() == where.timestamp() && record.value() != null)
                 .map(record -> records.json(record.value()));

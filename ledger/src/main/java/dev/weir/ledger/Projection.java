@@ -1,5 +1,4 @@
 package dev.weir.ledger;
-import java.time.Duration;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +9,7 @@ import dev.weir.client.Topic;
 import dev.weir.model.Event;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -38,24 +38,34 @@ final class Projection {
 
     private final Database database;
     private final Records records;
-private final boolean keepsPayloads;
+    private final boolean keepsPayloads;
     private final Map<String, Topic> topics;
 
-    Projection(Database database, Cluster cluster, Records records, boolean keepsPayloads) { this.keepsPayloads = keepsPayloads;
+    Projection(Database database, Cluster cluster, Records records, boolean keepsPayloads) {
+        this.keepsPayloads = keepsPayloads;
         this.database = database;
         this.records = records;
         this.topics = TOPICS.stream().collect(Collectors.toMap(cluster::name, topic -> topic));
     }
 
-    Map<TopicPartition, Long> positions() { return positions(database); }
+    Map<TopicPartition, Long> positions() {
+        return positions(database);
+    }
 
-/** Takes or renews the lease on reading the topics unasked, unless another process has it. It only saves work: any number may write. */
-boolean lease(String holder, Instant now, Duration length) {
- database.update("UPDATE keeper SET holder = ?, held_until = ? WHERE holder = ? OR held_until < ?", holder, now.plus(length), holder, now);
- return !database.query("SELECT 1 FROM keeper WHERE holder = ?", List.of(holder), row -> true).isEmpty();
-}
+    /** Takes or renews the lease on reading the topics unasked, unless another process has it. It only saves work: any number may write. */
+    boolean lease(String holder, Instant now, Duration length) {
+        database.update(
+                "UPDATE keeper SET holder = ?, held_until = ? WHERE holder = ? OR held_until < ?",
+                holder,
+                now.plus(length),
+                holder,
+                now);
+        return !database.query("SELECT 1 FROM keeper WHERE holder = ?", List.of(holder), row -> true)
+                .isEmpty();
+    }
 
-static Map<TopicPartition, Long> positions(Database database) { return database
+    static Map<TopicPartition, Long> positions(Database database) {
+        return database
                 .query(
                         "SELECT topic, part, next_offset FROM positions",
                         List.of(),
@@ -121,8 +131,8 @@ static Map<TopicPartition, Long> positions(Database database) { return database
     }
 
     /** Forgets some executions that ended too long ago, and tells whether there may be more. Open cases and dead letters stay. */
-boolean prune(Instant now, Duration retention) {
-Instant before = now.minus(retention);
+    boolean prune(Instant now, Duration retention) {
+        Instant before = now.minus(retention);
         // An execution's id starts with the time at which it began.
         String stamp = HexFormat.of().toHexDigits(before.toEpochMilli(), 12);
         List<List<String>> ids = database.query(
@@ -134,7 +144,7 @@ Instant before = now.minus(retention);
             Stream.of("attempts", "steps", "executions")
                     .forEach(table -> database.updateEach("DELETE FROM " + table + " WHERE execution_id = ?", ids));
             database.update("DELETE FROM cases WHERE NOT is_open AND opened_at < ?", before);
-new Tallies(database).prune(now);
+            new Tallies(database).prune(now);
         });
         return ids.size() == PRUNED_AT_ONCE;
     }

@@ -1,18 +1,19 @@
 package dev.weir.ledger;
-import org.jspecify.annotations.Nullable;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
-import java.math.BigDecimal;
-import java.util.Comparator;
-import java.util.List;
-import dev.weir.model.Result;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import dev.weir.model.Outcome;
 import dev.weir.model.Attempt;
+import dev.weir.model.Outcome;
+import dev.weir.model.Result;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one task, or all of them, did over some time. An execution counts by its verdict, which a reviewer's decision does
@@ -23,9 +24,28 @@ import java.util.TreeMap;
  * @param failuresByBucket failed attempts
  * @param unpriced results that were paid for at no known price, and are left out of every cost
  */
-public record Report(@Nullable String task, long accepted, Map<String, Long> ended, Map<String, Long> verdicts, Map<String, Long> reasons, long tried, Map<Integer, Long> passedAt, @Nullable Double firstAttemptRate,
-        long attempts, Map<String, Long> failuresByBucket, Map<String, Long> errors, Collisions rateLimitRetries, List<Fate> fates, List<Timing> steps,
-        long tokensIn, long tokensOut, BigDecimal costUsd, long unpriced, @Nullable BigDecimal costPerSuccessUsd, Retries retries, Cache cache) {
+public record Report(
+        @Nullable String task,
+        long accepted,
+        Map<String, Long> ended,
+        Map<String, Long> verdicts,
+        Map<String, Long> reasons,
+        long tried,
+        Map<Integer, Long> passedAt,
+        @Nullable Double firstAttemptRate,
+        long attempts,
+        Map<String, Long> failuresByBucket,
+        Map<String, Long> errors,
+        Collisions rateLimitRetries,
+        List<Fate> fates,
+        List<Timing> steps,
+        long tokensIn,
+        long tokensOut,
+        BigDecimal costUsd,
+        long unpriced,
+        @Nullable BigDecimal costPerSuccessUsd,
+        Retries retries,
+        Cache cache) {
     /** Below this share of first attempts that pass, a prompt or a model is worth changing. */
     public static final double GOOD_FIRST_ATTEMPT_RATE = 0.9;
 
@@ -37,7 +57,12 @@ public record Report(@Nullable String task, long accepted, Map<String, Long> end
     /** The executions that started at a model or used a tool, and how many of them came to each end. */
     public record Fate(String kind, String name, long executions, long fallback, long triage, long dlq) {}
 
-    public record Timing(String step, @Nullable String name, long count, @Nullable Long p50Ms, @Nullable Long p95Ms) {}
+    public record Timing(
+            String step,
+            @Nullable String name,
+            long count,
+            @Nullable Long p50Ms,
+            @Nullable Long p95Ms) {}
 
     /** Retries, corrections, repairs and fallbacks; and the executions that they brought an answer. */
     public record Retries(long calls, BigDecimal costUsd, long rescued) {}
@@ -54,7 +79,8 @@ public record Report(@Nullable String task, long accepted, Map<String, Long> end
             all.add(counts);
         });
         if (reports.size() > 1) {
-            reports.add(of(null, all, byTask.values().stream().mapToLong(Report::saved).sum()));
+            reports.add(of(
+                    null, all, byTask.values().stream().mapToLong(Report::saved).sum()));
         }
         return reports;
     }
@@ -69,17 +95,48 @@ public record Report(@Nullable String task, long accepted, Map<String, Long> end
         long first = counts.sum(Measure.PASSED_AT, "1");
         long successes = counts.sum(Measure.ENDED, Result.Status.SUCCESS.label());
         long cost = counts.sum(Measure.COST);
-        Map<String, Long> buckets = counts.by(Measure.ATTEMPTS, labels -> Outcome.valueOf(labels.get(2).toUpperCase(Locale.ROOT)).bucket().label());
+        Map<String, Long> buckets = counts.by(
+                Measure.ATTEMPTS,
+                labels -> Outcome.valueOf(labels.get(2).toUpperCase(Locale.ROOT))
+                        .bucket()
+                        .label());
         buckets.remove(Outcome.Bucket.NONE.label());
-        List<String> again = Stream.of(Attempt.Kind.RETRY, Attempt.Kind.CORRECTION, Attempt.Kind.REPAIR, Attempt.Kind.FALLBACK).map(Attempt.Kind::label).toList();
-        return new Report(task, counts.sum(Measure.ACCEPTED), ranked(counts, Measure.ENDED), ranked(counts, Measure.VERDICTS), ranked(counts, Measure.REASONS), tried,
-                new TreeMap<>(counts.by(Measure.PASSED_AT, labels -> Integer.valueOf(labels.get(0)))), tried == 0 ? null : (double) first / tried,
-                counts.sum(Measure.ATTEMPTS), ranked(buckets, buckets.size()), ranked(counts.by(Measure.ERRORS, labels -> labels.get(0)), ERRORS_LISTED),
-                new Collisions(counts.sum(Measure.AFTER_RATE_LIMIT), counts.sum(Measure.AFTER_RATE_LIMIT, "true")), fates(counts), timings(counts),
-                counts.sum(Measure.TOKENS_IN), counts.sum(Measure.TOKENS_OUT), Columns.usd(cost), counts.sum(Measure.UNPRICED),
+        List<String> again = Stream.of(
+                        Attempt.Kind.RETRY, Attempt.Kind.CORRECTION, Attempt.Kind.REPAIR, Attempt.Kind.FALLBACK)
+                .map(Attempt.Kind::label)
+                .toList();
+        return new Report(
+                task,
+                counts.sum(Measure.ACCEPTED),
+                ranked(counts, Measure.ENDED),
+                ranked(counts, Measure.VERDICTS),
+                ranked(counts, Measure.REASONS),
+                tried,
+                new TreeMap<>(counts.by(Measure.PASSED_AT, labels -> Integer.valueOf(labels.get(0)))),
+                tried == 0 ? null : (double) first / tried,
+                counts.sum(Measure.ATTEMPTS),
+                ranked(buckets, buckets.size()),
+                ranked(counts.by(Measure.ERRORS, labels -> labels.get(0)), ERRORS_LISTED),
+                new Collisions(counts.sum(Measure.AFTER_RATE_LIMIT), counts.sum(Measure.AFTER_RATE_LIMIT, "true")),
+                fates(counts),
+                timings(counts),
+                counts.sum(Measure.TOKENS_IN),
+                counts.sum(Measure.TOKENS_OUT),
+                Columns.usd(cost),
+                counts.sum(Measure.UNPRICED),
                 successes == 0 || counts.sum(Measure.UNPRICED) > 0 ? null : Columns.usd(cost / successes),
-                new Retries(again.stream().mapToLong(kind -> counts.sum(Measure.ATTEMPTS, kind)).sum(), Columns.usd(again.stream().mapToLong(kind -> counts.sum(Measure.ATTEMPT_COST, kind)).sum()), counts.sum(Measure.PASSED_AT) - first),
-                new Cache(counts.sum(Measure.CACHE_HITS), Columns.usd(counts.sum(Measure.CACHE_COST)), Columns.usd(saved)));
+                new Retries(
+                        again.stream()
+                                .mapToLong(kind -> counts.sum(Measure.ATTEMPTS, kind))
+                                .sum(),
+                        Columns.usd(again.stream()
+                                .mapToLong(kind -> counts.sum(Measure.ATTEMPT_COST, kind))
+                                .sum()),
+                        counts.sum(Measure.PASSED_AT) - first),
+                new Cache(
+                        counts.sum(Measure.CACHE_HITS),
+                        Columns.usd(counts.sum(Measure.CACHE_COST)),
+                        Columns.usd(saved)));
     }
 
     private static long saved(Counts counts) {
@@ -92,7 +149,13 @@ public record Report(@Nullable String task, long accepted, Map<String, Long> end
         return pairs(counts, Measure.FATES)
                 .map(who -> {
                     Map<String, Long> ends = counts.by(Measure.FATES, labels -> labels.get(2), who.get(0), who.get(1));
-                    return new Fate(who.get(0), who.get(1), ends.getOrDefault("all", 0L), ends.getOrDefault("fallback", 0L), ends.getOrDefault("triage", 0L), ends.getOrDefault("dlq", 0L));
+                    return new Fate(
+                            who.get(0),
+                            who.get(1),
+                            ends.getOrDefault("all", 0L),
+                            ends.getOrDefault("fallback", 0L),
+                            ends.getOrDefault("triage", 0L),
+                            ends.getOrDefault("dlq", 0L));
                 })
                 .toList();
     }
@@ -101,14 +164,20 @@ public record Report(@Nullable String task, long accepted, Map<String, Long> end
         return pairs(counts, Measure.LATENCY)
                 .map(step -> {
                     Histogram times = Histogram.of(counts, step.get(0), step.get(1));
-                    return new Timing(step.get(0), step.get(1).isEmpty() ? null : step.get(1), times.count(), times.percentile(0.5), times.percentile(0.95));
+                    return new Timing(
+                            step.get(0),
+                            step.get(1).isEmpty() ? null : step.get(1),
+                            times.count(),
+                            times.percentile(0.5),
+                            times.percentile(0.95));
                 })
                 .sorted(Comparator.comparing(timing -> timing.name() != null))
                 .toList();
     }
 
     private static Stream<List<String>> pairs(Counts counts, Measure measure) {
-        return counts.by(measure, labels -> labels.subList(0, 2)).keySet().stream().sorted(Comparator.comparing(Object::toString));
+        return counts.by(measure, labels -> labels.subList(0, 2)).keySet().stream()
+                .sorted(Comparator.comparing(Object::toString));
     }
 
     private static Map<String, Long> ranked(Counts counts, Measure measure) {
@@ -117,7 +186,10 @@ public record Report(@Nullable String task, long accepted, Map<String, Long> end
 
     private static Map<String, Long> ranked(Map<String, Long> sums, int limit) {
         Map<String, Long> ranked = new LinkedHashMap<>();
-        sums.entrySet().stream().sorted(Map.Entry.<String, Long>comparingByValue().reversed().thenComparing(Map.Entry.comparingByKey())).limit(limit).forEach(sum -> ranked.put(sum.getKey(), sum.getValue()));
+        sums.entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed().thenComparing(Map.Entry.comparingByKey()))
+                .limit(limit)
+                .forEach(sum -> ranked.put(sum.getKey(), sum.getValue()));
         return ranked;
     }
 }

@@ -1,9 +1,10 @@
 package dev.weir.ledger;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.nio.file.Path;
+
 import com.zaxxer.hikari.HikariConfig;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
 
@@ -56,7 +57,8 @@ public record Site(Engine engine, Duration retention, boolean keepsPayloads) {
     }
 
     /** {@code schema} is lower-case letters, digits and underscores. */
-    public record Postgres(String url, @Nullable String username, @Nullable String password, String schema) implements Engine {
+    public record Postgres(
+            String url, @Nullable String username, @Nullable String password, String schema) implements Engine {
         @Override
         public void configure(HikariConfig pool) {
             pool.setJdbcUrl(url);
@@ -67,7 +69,8 @@ public record Site(Engine engine, Duration retention, boolean keepsPayloads) {
             pool.addDataSourceProperty("connectTimeout", "2");
             pool.addDataSourceProperty("socketTimeout", "30");
             // A process that freezes in a transaction must not keep the others from writing.
-            pool.setConnectionInitSql("SET search_path = \"" + schema + "\"; SET idle_in_transaction_session_timeout = '20s'");
+            pool.setConnectionInitSql(
+                    "SET search_path = \"" + schema + "\"; SET idle_in_transaction_session_timeout = '20s'");
         }
 
         @Override
@@ -78,7 +81,8 @@ public record Site(Engine engine, Duration retention, boolean keepsPayloads) {
         /** A role that may not create a schema is refused even with IF NOT EXISTS. */
         @Override
         public List<String> prepare() {
-            return List.of("DO $$ BEGIN IF current_schema() IS NULL THEN CREATE SCHEMA \"" + schema + "\"; END IF; END $$");
+            return List.of(
+                    "DO $$ BEGIN IF current_schema() IS NULL THEN CREATE SCHEMA \"" + schema + "\"; END IF; END $$");
         }
 
         @Override

@@ -14,4 +14,5 @@ public record Step(
         @Nullable String model,
         @Nullable String detail,
         @Nullable Instant until,
-        @Nullable Attempt attempt, Event.@Nullable CallDetail call) {}
+        @Nullable Attempt attempt,
+        Event.@Nullable CallDetail call) {}

@@ -1,13 +1,15 @@
 package dev.weir.ledger;
-import java.util.HashMap;
-import java.util.List;
+
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.model.Event;
-import java.util.stream.Stream;
-import java.util.Map;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNullElse;
+import java.util.stream.Stream;
 
 /** Each task's sums by minute, hour and day. They commit with the rows that they count, so the two agree. */
 public final class Tallies {
@@ -42,7 +44,10 @@ public final class Tallies {
     /** {@code task} is empty for requests that named none, or none that exists. */
     public record Slot(Grain grain, long start, String task) {
         static Slot of(Event event) {
-            return new Slot(Grain.MINUTE, Grain.MINUTE.floor(event.at().toEpochMilli()), requireNonNullElse(event.taskType(), ""));
+            return new Slot(
+                    Grain.MINUTE,
+                    Grain.MINUTE.floor(event.at().toEpochMilli()),
+                    requireNonNullElse(event.taskType(), ""));
         }
     }
 
@@ -60,30 +65,52 @@ public final class Tallies {
         Map<String, Counts> byTask = new TreeMap<>();
         Stream.of(read(Grain.MINUTE, start, hour), read(Grain.HOUR, hour, day), read(Grain.DAY, day, Long.MAX_VALUE))
                 .flatMap(List::stream)
-                .forEach(tally -> byTask.computeIfAbsent(tally.slot().task(), task -> new Counts()).add(tally.counts()));
+                .forEach(tally -> byTask.computeIfAbsent(tally.slot().task(), task -> new Counts())
+                        .add(tally.counts()));
         return byTask;
     }
 
     /** Those that start in that time. */
     public List<Tally> read(Grain grain, long from, long before) {
-        return database.query("SELECT starts_at, task_type, counts FROM tallies WHERE span_ms = ? AND starts_at >= ? AND starts_at < ?", List.of(grain.millis, from, before),
+        return database.query(
+                "SELECT starts_at, task_type, counts FROM tallies WHERE span_ms = ? AND starts_at >= ? AND starts_at < ?",
+                List.of(grain.millis, from, before),
                 row -> new Tally(new Slot(grain, row.getLong(1), row.getString(2)), Counts.of(row.getString(3))));
     }
 
     void add(Map<Slot, Counts> minutes) {
         Map<Slot, Counts> all = new HashMap<>();
-        minutes.forEach((slot, counts) -> Stream.of(Grain.values()).forEach(grain -> all.computeIfAbsent(new Slot(grain, grain.floor(slot.start()), slot.task()), this::stored).add(counts)));
-        database.updateEach("INSERT INTO tallies VALUES (?, ?, ?, ?) ON CONFLICT (span_ms, starts_at, task_type) DO UPDATE SET counts = excluded.counts",
-                all.entrySet().stream().map(tally -> List.of(tally.getKey().grain().millis, tally.getKey().start(), tally.getKey().task(), tally.getValue().json())).toList());
+        minutes.forEach((slot, counts) -> Stream.of(Grain.values())
+                .forEach(grain -> all.computeIfAbsent(
+                                new Slot(grain, grain.floor(slot.start()), slot.task()), this::stored)
+                        .add(counts)));
+        database.updateEach(
+                "INSERT INTO tallies VALUES (?, ?, ?, ?) ON CONFLICT (span_ms, starts_at, task_type) DO UPDATE SET counts = excluded.counts",
+                all.entrySet().stream()
+                        .map(tally -> List.of(
+                                tally.getKey().grain().millis,
+                                tally.getKey().start(),
+                                tally.getKey().task(),
+                                tally.getValue().json()))
+                        .toList());
     }
 
     /** Hours and days hold nothing of any one request, and stay. */
     void prune(Instant now) {
-        database.update("DELETE FROM tallies WHERE span_ms = ? AND starts_at < ?", Grain.MINUTE.millis, now.minus(MINUTES_KEPT).minusSeconds(3_600));
+        database.update(
+                "DELETE FROM tallies WHERE span_ms = ? AND starts_at < ?",
+                Grain.MINUTE.millis,
+                now.minus(MINUTES_KEPT).minusSeconds(3_600));
     }
 
     private Counts stored(Slot slot) {
-        return database.query("SELECT counts FROM tallies WHERE span_ms = ? AND starts_at = ? AND task_type = ?", List.of(slot.grain().millis, slot.start(), slot.task()), row -> Counts.of(row.getString(1)))
-                .stream().findAny().orElseGet(Counts::new);
+        return database
+                .query(
+                        "SELECT counts FROM tallies WHERE span_ms = ? AND starts_at = ? AND task_type = ?",
+                        List.of(slot.grain().millis, slot.start(), slot.task()),
+                        row -> Counts.of(row.getString(1)))
+                .stream()
+                .findAny()
+                .orElseGet(Counts::new);
     }
 }

@@ -34,7 +34,7 @@ class ProjectionTest {
 
     private static final Payloads PAYLOADS = new Payloads(Cluster.at("unused:1"), Records.JSON);
 
-@TempDir
+    @TempDir
     Path folder;
 
     private final List<ConsumerRecord<byte[], byte[]>> story = List.of(
@@ -141,8 +141,8 @@ class ProjectionTest {
         opened.headers().add(Headers.RUN, new byte[] {'a'});
         try (Database database = open()) {
             Projection projection = projection(database);
-            Supplier<Boolean> isOpen =
-                    () -> new Cases(database, PAYLOADS).byId(ID + ".1").orElseThrow().isOpen();
+            Supplier<Boolean> isOpen = () ->
+                    new Cases(database, PAYLOADS).byId(ID + ".1").orElseThrow().isOpen();
             projection.reconcile("weir.cases", "id", Map.of(), AT);
             projection.apply(List.of(opened), Map.of(new TopicPartition("weir.cases", 0), 1L));
 

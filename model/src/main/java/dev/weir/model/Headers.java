@@ -26,7 +26,7 @@ public final class Headers {
     public static final String SOURCE = "weir.source";
 
     /** On a request: the way by which it came, such as {@code http}, for the ledger. */
-public static final String TRIGGER = "weir.trigger";
+    public static final String TRIGGER = "weir.trigger";
 
-private Headers() {}
+    private Headers() {}
 }

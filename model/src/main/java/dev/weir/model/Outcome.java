@@ -25,21 +25,30 @@ public enum Outcome implements Labelled {
     /** The reply was past the limit on size or depth. */
     TOO_LARGE;
 
-/** The kind of a failure. */
-public enum Bucket implements Labelled {
- NONE, TRANSIENT, QUOTA, SCHEMA, SEMANTIC, REQUEST, SAFETY;
+    /** The kind of a failure. */
+    public enum Bucket implements Labelled {
+        NONE,
+        TRANSIENT,
+        QUOTA,
+        SCHEMA,
+        SEMANTIC,
+        REQUEST,
+        SAFETY;
 
- public boolean isAboutTheAnswer() { return this == SCHEMA || this == SEMANTIC; }
+        public boolean isAboutTheAnswer() {
+            return this == SCHEMA || this == SEMANTIC;
+        }
+    }
+
+    public Bucket bucket() {
+        return switch (this) {
+            case SUCCESS -> Bucket.NONE;
+            case PROVIDER_ERROR, TIMEOUT, RATE_LIMIT, LOST, EMPTY_ANSWER, UNKNOWN_FAILURE -> Bucket.TRANSIENT;
+            case QUOTA -> Bucket.QUOTA;
+            case INVALID_JSON, INVALID_OUTPUT, INVALID_TOOL_CALL, TRUNCATED -> Bucket.SCHEMA;
+            case RULE_VIOLATION, CRITIC_REJECTED, LOW_CONFIDENCE -> Bucket.SEMANTIC;
+            case CONTEXT_OVERFLOW, MODEL_UNAVAILABLE, AUTH, BAD_REQUEST, TOO_LARGE -> Bucket.REQUEST;
+            case SAFETY_REFUSAL -> Bucket.SAFETY;
+        };
+    }
 }
-
-public Bucket bucket() {
- return switch (this) {
-  case SUCCESS -> Bucket.NONE;
-  case PROVIDER_ERROR, TIMEOUT, RATE_LIMIT, LOST, EMPTY_ANSWER, UNKNOWN_FAILURE -> Bucket.TRANSIENT;
-  case QUOTA -> Bucket.QUOTA;
-  case INVALID_JSON, INVALID_OUTPUT, INVALID_TOOL_CALL, TRUNCATED -> Bucket.SCHEMA;
-  case RULE_VIOLATION, CRITIC_REJECTED, LOW_CONFIDENCE -> Bucket.SEMANTIC;
-  case CONTEXT_OVERFLOW, MODEL_UNAVAILABLE, AUTH, BAD_REQUEST, TOO_LARGE -> Bucket.REQUEST;
-  case SAFETY_REFUSAL -> Bucket.SAFETY;
- };
-} }

@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
  * @param insteadOf the tool that the model named, if this one is its fallback
  */
 public record ToolAction(
-        String tool, @Nullable String insteadOf, @Nullable JsonText arguments,
+        String tool,
+        @Nullable String insteadOf,
+        @Nullable JsonText arguments,
         Status status,
         boolean sideEffects,
         String idempotencyKey,

@@ -1,5 +1,4 @@
 package dev.weir.app.batch;
-import dev.weir.policy.config.Agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -15,6 +14,7 @@ import dev.weir.model.FailureReason;
 import dev.weir.model.Headers;
 import dev.weir.model.RequestKey;
 import dev.weir.model.Result;
+import dev.weir.policy.config.Agent;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Task;
 import dev.weir.policy.machine.Header;
@@ -56,7 +56,7 @@ final class Submitter implements AutoCloseable {
         for (Journal.Pending pending : journal.pending()) {
             if (plan.indexOf(pending.identity()) != null) {
                 requireKnown(pending);
-carriedOver.put(pending.identity(), pending);
+                carriedOver.put(pending.identity(), pending);
                 continue;
             }
             cancel(pending);
@@ -77,7 +77,10 @@ carriedOver.put(pending.identity(), pending);
         var record = new ProducerRecord<>(
                 topic, Partitions.ofSession(producer, topic, entry.session()), key, plan.request(index));
         Header defaultId = Intake.defaultId(entry.requestId());
-        record.headers().add(Headers.IDENTITY, key).add(defaultId.name(), defaultId.value()).add(Headers.TRIGGER, "run".getBytes(UTF_8));
+        record.headers()
+                .add(Headers.IDENTITY, key)
+                .add(defaultId.name(), defaultId.value())
+                .add(Headers.TRIGGER, "run".getBytes(UTF_8));
         send(record);
         return record.value().length;
     }
@@ -110,16 +113,29 @@ carriedOver.put(pending.identity(), pending);
     }
 
     /** A row whose result may have been missed is submitted afresh, which an agent with side effects must not be. */
-private void requireKnown(Journal.Pending pending) {
- Agent agent = requireNonNull(config.tasks().get(pending.task())).agent();
- if (agent != null && !pending.key().startsWith(journal.bookmark().epoch() + "/") && agent.tools().stream().anyMatch(tool -> requireNonNull(config.tools().get(tool)).effects().sideEffects())) {
-  throw new CannotRun("The row " + plan.entry(requireNonNull(plan.indexOf(pending.identity()))).requestId() + " was under way when the last run stopped, and its result may have left the topic since. Its tools may have acted. Take it out of the file, or give it a new request_id to work it afresh.");
- }
-}
+    private void requireKnown(Journal.Pending pending) {
+        Agent agent = requireNonNull(config.tasks().get(pending.task())).agent();
+        if (agent != null
+                && !pending.key().startsWith(journal.bookmark().epoch() + "/")
+                && agent.tools().stream()
+                        .anyMatch(tool -> requireNonNull(config.tools().get(tool))
+                                .effects()
+                                .sideEffects())) {
+            throw new CannotRun(
+                    "The row "
+                            + plan.entry(requireNonNull(plan.indexOf(pending.identity())))
+                                    .requestId()
+                            + " was under way when the last run stopped, and its result may have left the topic since. Its tools may have acted. Take it out of the file, or give it a new request_id to work it afresh.");
+        }
+    }
 
-private void cancel(Journal.Pending pending) {
-        var cancel =
-                new RunMessage.Command(UUID.randomUUID().toString(), RunMessage.Action.CANCEL, "weir run", null, RunMessage.Command.TO_BE_RESUMED);
+    private void cancel(Journal.Pending pending) {
+        var cancel = new RunMessage.Command(
+                UUID.randomUUID().toString(),
+                RunMessage.Action.CANCEL,
+                "weir run",
+                null,
+                RunMessage.Command.TO_BE_RESUMED);
         String key = RequestKey.of(pending.tenantId(), pending.key());
         send(Commands.record(cluster, layout, key, cancel));
     }

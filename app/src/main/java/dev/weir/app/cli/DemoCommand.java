@@ -1,9 +1,9 @@
 package dev.weir.app.cli;
-import dev.weir.app.demo.LiveDemo;
 
 import dev.weir.app.batch.Progress;
 import dev.weir.app.demo.AgentDemo;
 import dev.weir.app.demo.InvoiceDemo;
+import dev.weir.app.demo.LiveDemo;
 import dev.weir.app.demo.ToolServer;
 import dev.weir.policy.config.load.ConfigException;
 import java.io.IOException;
@@ -19,21 +19,33 @@ import picocli.CommandLine.Option;
         subcommands = {DemoCommand.Agent.class, DemoCommand.Tools.class},
         footer = {"%nExample:", "  weir demo"})
 final class DemoCommand extends Action {
-    @Option(names = "--serve", description = "Keep both examples running under a trickle of requests, and serve the console.")
-boolean serve;
+    @Option(
+            names = "--serve",
+            description = "Keep both examples running under a trickle of requests, and serve the console.")
+    boolean serve;
 
-@Option(names = "--port", paramLabel = "PORT", description = "With --serve, on 127.0.0.1 (default: 8080; 0 takes a free one).")
-int port = 8080;
+    @Option(
+            names = "--port",
+            paramLabel = "PORT",
+            description = "With --serve, on 127.0.0.1 (default: 8080; 0 takes a free one).")
+    int port = 8080;
 
-DemoCommand(Terminal terminal) {
+    DemoCommand(Terminal terminal) {
         super(terminal);
     }
 
     @Override
     public Integer call() throws IOException, ConfigException {
         var progress = new Progress(terminal.err(), terminal.columns());
-        if (serve) { new LiveDemo(terminal::print, progress::notice, terminal.stopRequests().get()).run(port); }
-else { new InvoiceDemo(terminal::print, progress, terminal.stopRequests().get()).run(); }
+        if (serve) {
+            new LiveDemo(
+                            terminal::print,
+                            progress::notice,
+                            terminal.stopRequests().get())
+                    .run(port);
+        } else {
+            new InvoiceDemo(terminal::print, progress, terminal.stopRequests().get()).run();
+        }
         return Weir.DONE;
     }
 

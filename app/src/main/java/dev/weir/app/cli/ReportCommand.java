@@ -1,29 +1,36 @@
 package dev.weir.app.cli;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import java.time.Instant;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.app.ops.Words;
 import dev.weir.ledger.Report;
+import dev.weir.model.Json;
 import dev.weir.policy.config.load.ConfigException;
 import java.io.IOException;
-import dev.weir.model.Json;
-import picocli.CommandLine.Option;
+import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "report",
         header = "Sum up rates, failures, times and costs.",
-        description = "One section for each task, and one for all. It points out a task whose first attempt passes under 90%% of the time.",
+        description =
+                "One section for each task, and one for all. It points out a task whose first attempt passes under 90%% of the time.",
         footer = {"%nExample:", "  weir report --since 7d --task invoice"})
 final class ReportCommand extends PipelineAction {
-    @Option(names = "--since", paramLabel = "TIME", description = "Within this time (2h), or since this day or instant (default: 30d).")
+    @Option(
+            names = "--since",
+            paramLabel = "TIME",
+            description = "Within this time (2h), or since this day or instant (default: 30d).")
     String since = "30d";
 
     @Option(names = "--task", paramLabel = "TASK", description = "Of this task.")
-    @Nullable String task;
+    @Nullable
+    String task;
 
     @Mixin
     JsonOption json = new JsonOption();

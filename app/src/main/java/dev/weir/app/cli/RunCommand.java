@@ -92,7 +92,9 @@ final class RunCommand extends PipelineAction {
                         + ", and would share its requests with this run. Give the run its own kafka.topic_prefix.");
             }
             Tally tally = batch.run(stop::isDone);
-            say("%,d %s in %.1f s: %s", plan.size(), plan.size() == 1 ? "row" : "rows", (System.nanoTime() - began) / 1e9, tally);
+            say(
+                    "%,d %s in %.1f s: %s",
+                    plan.size(), plan.size() == 1 ? "row" : "rows", (System.nanoTime() - began) / 1e9, tally);
             return tally.allAnswered() ? Weir.DONE : Weir.SOME_FAILED;
         }
     }

@@ -1,16 +1,11 @@
 package dev.weir.app.cli;
-import dev.weir.app.http.Service;
 
-import dev.weir.app.CannotRun;
-import dev.weir.app.ops.Operations;
-import dev.weir.app.ops.Reading;
+import dev.weir.app.http.Service;
 import dev.weir.app.runtime.DataDir;
-import dev.weir.app.runtime.Instance;
 import dev.weir.client.Cluster;
 import dev.weir.client.Topic;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.load.ConfigException;
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
 
@@ -34,14 +29,17 @@ final class ServeCommand extends PipelineAction {
     public Integer call() throws ConfigException {
         Config config = loadConfig();
         CompletableFuture<Void> stop = terminal.stopRequests().get();
-try (DataDir data = claimDataDir(); var service = new Service(config, data, config.kafka().embeddedPort(), progress()::notice, stop)) {
- if (service.start()) {
-  Cluster cluster = service.cluster();
-  say("Weir is ready. Broker %s, topics %s and %s, console and HTTP API at %s", cluster, cluster.name(Topic.REQUESTS), cluster.name(Topic.RESULTS), service.url());
- }
- service.await(progress()::stopping);
-}
+        try (DataDir data = claimDataDir();
+                var service = new Service(config, data, config.kafka().embeddedPort(), progress()::notice, stop)) {
+            if (service.start()) {
+                Cluster cluster = service.cluster();
+                say(
+                        "Weir is ready. Broker %s, topics %s and %s, console and HTTP API at %s",
+                        cluster, cluster.name(Topic.REQUESTS), cluster.name(Topic.RESULTS), service.url());
+            }
+            service.await(progress()::stopping);
+        }
 
-return Weir.DONE;
+        return Weir.DONE;
     }
 }

@@ -1,5 +1,4 @@
 package dev.weir.app.cli;
-import dev.weir.model.Headers;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +11,7 @@ import dev.weir.app.ops.Operations;
 import dev.weir.app.ops.Refused;
 import dev.weir.client.DuplicateIdException;
 import dev.weir.client.Submission;
+import dev.weir.model.Headers;
 import dev.weir.model.Json;
 import dev.weir.model.Result;
 import dev.weir.policy.config.Config;

@@ -141,7 +141,9 @@ final class Timeline {
         }
         open.answers()
                 .forEach(answer -> line("Answer of %s (%s): %s", answer.model(), answer.outcome(), answer.output()));
-line("Decide it with: weir triage approve|reject|retry %s", open.result().caseId());
+        line(
+                "Decide it with: weir triage approve|reject|retry %s",
+                open.result().caseId());
     }
 
     private void step(Instant at, String what) {

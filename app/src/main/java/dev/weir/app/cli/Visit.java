@@ -38,7 +38,8 @@ final class Visit implements AutoCloseable {
         var closer = new Closer();
         return closer.unlessItFails(() -> {
             Connection connection = closer.add(Connection.visiting(config, dataDir));
-            return new Visit(closer, config, connection, Reading.patient(config.ledger(),connection, dataDir, notices), null);
+            return new Visit(
+                    closer, config, connection, Reading.patient(config.ledger(), connection, dataDir, notices), null);
         });
     }
 
@@ -65,7 +66,7 @@ final class Visit implements AutoCloseable {
                     closer,
                     config,
                     instance.connection(),
-                    Reading.patient(config.ledger(),instance.connection(), dataDir, notices),
+                    Reading.patient(config.ledger(), instance.connection(), dataDir, notices),
                     instance);
         });
     }

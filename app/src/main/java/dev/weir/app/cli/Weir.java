@@ -33,7 +33,8 @@ import picocli.CommandLine.ScopeType;
             ShowCommand.class,
             DlqCommand.class,
             TriageCommand.class,
-            CircuitsCommand.class, ReportCommand.class,
+            CircuitsCommand.class,
+            ReportCommand.class,
             ForgetCommand.class,
             TopicsCommand.class,
             SimulateCommand.class

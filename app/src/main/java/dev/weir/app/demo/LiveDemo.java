@@ -1,25 +1,27 @@
 package dev.weir.app.demo;
-import java.io.IOException;
-import java.time.Instant;
-import dev.weir.model.Json;
-import java.util.concurrent.CompletableFuture;
-import dev.weir.app.http.Service;
-import dev.weir.model.Headers;
-import java.util.function.Consumer;
-import java.util.Set;
-import dev.weir.app.ops.Operations;
-import java.util.Map;
-import java.time.Duration;
-import java.nio.file.Files;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.ScheduledExecutorService;
-import dev.weir.app.runtime.DataDir;
-import java.util.List;
-import dev.weir.policy.config.load.ConfigException;
-import dev.weir.connectors.Daemons;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.app.http.Service;
+import dev.weir.app.ops.Operations;
+import dev.weir.app.runtime.DataDir;
+import dev.weir.connectors.Daemons;
+import dev.weir.model.Headers;
+import dev.weir.model.Json;
+import dev.weir.policy.config.load.ConfigException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
@@ -32,15 +34,24 @@ public record LiveDemo(Narrator out, Consumer<String> notices, CompletableFuture
                 var tools = new ToolServer(0, Set.of("create_ticket"), call -> {});
                 DataDir data = DataDir.claim(example.dataDir())) {
             Files.write(example.folder().resolve("weir.yaml"), bothExamples(port));
-            try (var service = new Service(example.config(Map.of("SUPPORT_TOOLS_URL", tools.url())), data, 0, notices, stop)) {
+            try (var service =
+                    new Service(example.config(Map.of("SUPPORT_TOOLS_URL", tools.url())), data, 0, notices, stop)) {
                 ScheduledExecutorService timer = Daemons.timer("weir-demo");
                 try {
                     if (service.start()) {
                         var traffic = new Traffic();
                         Operations operations = service.operations();
-                        var unused = timer.scheduleAtFixedRate(() -> operations.submit(operations.admission().admit(traffic.next(), null), Map.of(Headers.TRIGGER, "demo"), false), 0, PACE.toMillis(), TimeUnit.MILLISECONDS);
+                        var unused = timer.scheduleAtFixedRate(
+                                () -> operations.submit(
+                                        operations.admission().admit(traffic.next(), null),
+                                        Map.of(Headers.TRIGGER, "demo"),
+                                        false),
+                                0,
+                                PACE.toMillis(),
+                                TimeUnit.MILLISECONDS);
                         out.tell("Weir is ready. The console is at " + service.url());
-                        out.tell("Both examples run against a simulated provider, whose first model goes down now and then. Ctrl-C stops it.");
+                        out.tell(
+                                "Both examples run against a simulated provider, whose first model goes down now and then. Ctrl-C stops it.");
                     }
                     service.await(running -> timer.shutdownNow());
                 } finally {
@@ -55,7 +66,8 @@ public record LiveDemo(Narrator out, Consumer<String> notices, CompletableFuture
         var yaml = new Load(LoadSettings.builder().build());
         ObjectNode both = Json.MAPPER.createObjectNode();
         for (String name : List.of(AgentDemo.EXAMPLE, "invoices")) {
-            JsonNode example = Json.MAPPER.valueToTree(yaml.loadFromString(new String(Example.read(name, "weir.yaml"), UTF_8)));
+            JsonNode example =
+                    Json.MAPPER.valueToTree(yaml.loadFromString(new String(Example.read(name, "weir.yaml"), UTF_8)));
             example.forEachEntry((key, section) -> both.withObjectProperty(key).setAll((ObjectNode) section));
         }
         both.withObject("/http").put("port", port);

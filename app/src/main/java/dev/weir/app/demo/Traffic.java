@@ -1,11 +1,13 @@
 package dev.weir.app.demo;
-import java.io.IOException;
-import dev.weir.model.Json;
-import java.util.Random;
-import java.util.List;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.model.JsonText;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.model.Json;
+import dev.weir.model.JsonText;
+import java.io.IOException;
+import java.util.List;
+import java.util.Random;
 
 /** The sample requests, made new each time. Most are plain invoices, and a few have a total that does not add up. */
 final class Traffic {
@@ -18,7 +20,9 @@ final class Traffic {
     private int count;
 
     Traffic() throws IOException {
-        this.invoices = lines("invoices", "invoices.jsonl").stream().map(line -> new JsonText(line).tree().path("input").asText()).toList();
+        this.invoices = lines("invoices", "invoices.jsonl").stream()
+                .map(line -> new JsonText(line).tree().path("input").asText())
+                .toList();
         this.questions = lines(AgentDemo.EXAMPLE, "requests.jsonl");
     }
 
@@ -30,7 +34,9 @@ final class Traffic {
 
     private ObjectNode question() {
         var request = (ObjectNode) new JsonText(questions.get(count / 25 % questions.size())).tree();
-        return request.put("task_type", "support").put("request_id", "ask-" + count).put("session_id", request.path("session_id").asText() + "-" + count / 75);
+        return request.put("task_type", "support")
+                .put("request_id", "ask-" + count)
+                .put("session_id", request.path("session_id").asText() + "-" + count / 75);
     }
 
     private ObjectNode invoice() {
@@ -39,7 +45,11 @@ final class Traffic {
             String text = sample.replaceFirst("INV-\\d+", "$0-" + count);
             lastInvoice = count % 60 == 3 ? text.replace("Total: ", "Total: 1") : text;
         }
-        return Json.MAPPER.createObjectNode().put("task_type", "invoice").put("request_id", "inv-" + count).put("input", lastInvoice);
+        return Json.MAPPER
+                .createObjectNode()
+                .put("task_type", "invoice")
+                .put("request_id", "inv-" + count)
+                .put("input", lastInvoice);
     }
 
     private static List<String> lines(String example, String file) throws IOException {

@@ -1,9 +1,9 @@
 package dev.weir.app.demo;
-import com.google.common.cache.CacheBuilder;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.cache.CacheBuilder;
 import dev.weir.model.Json;
 import dev.weir.model.JsonText;
 import dev.weir.simulator.Response;
@@ -13,7 +13,6 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
-import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -28,7 +27,10 @@ final class UnreliableClerk implements Script {
     private static final DateTimeFormatter WRITTEN_DATE = DateTimeFormatter.ofPattern("d MMMM yyyy", Locale.ENGLISH);
     private static final Duration THINKING = Duration.ofMillis(150);
 
-    private final Map<String, Integer> callsByInvoice = CacheBuilder.newBuilder().maximumSize(10_000).<String, Integer>build().asMap();
+    private final Map<String, Integer> callsByInvoice = CacheBuilder.newBuilder()
+            .maximumSize(10_000)
+            .<String, Integer>build()
+            .asMap();
 
     @Override
     public Response respond(SimulatedCall call) {
@@ -39,8 +41,8 @@ final class UnreliableClerk implements Script {
 
     private Response extract(SimulatedCall call, Matcher invoice, String document) {
         int turn = callsByInvoice.merge(invoice.group("number"), 1, Integer::sum);
-// A copy of a sample has the sample's number and more.
-String number = invoice.group("number").replaceFirst("(INV-\\d+).*", "$1");
+        // A copy of a sample has the sample's number and more.
+        String number = invoice.group("number").replaceFirst("(INV-\\d+).*", "$1");
         ObjectNode answer = read(invoice, document);
         if (number.equals("INV-1008") && call.model().equals("gpt-4o")) {
             return Response.contextOverflow();

@@ -1,13 +1,14 @@
 package dev.weir.app.demo;
-import java.time.Instant;
-import java.time.Duration;
-import java.util.regex.Matcher;
-import java.util.HashSet;
-import dev.weir.simulator.SimulatedCall;
+
 import dev.weir.simulator.Response;
-import java.util.regex.Pattern;
 import dev.weir.simulator.Script;
+import dev.weir.simulator.SimulatedCall;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Both examples' models, with an outage of the first every few minutes, and now and then a key that is refused once. */
 final class Weather implements Script {
@@ -27,7 +28,8 @@ final class Weather implements Script {
 
     @Override
     public Response respond(SimulatedCall call) {
-        long second = Duration.between(start, Instant.ofEpochMilli(call.atMillis())).toSeconds() % CYCLE_S;
+        long second =
+                Duration.between(start, Instant.ofEpochMilli(call.atMillis())).toSeconds() % CYCLE_S;
         if (call.model().equals("gpt-4o") && second >= OUTAGE_FROM_S && second < OUTAGE_UNTIL_S) {
             return Response.serverError();
         }

@@ -1,7 +1,7 @@
 package dev.weir.app.http;
-import dev.weir.policy.config.HttpSettings.Role;
 
 import dev.weir.app.ops.Operations;
+import dev.weir.policy.config.HttpSettings.Role;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
@@ -16,7 +16,7 @@ record CircuitsApi(Operations operations) {
     private CompletableFuture<Answer> set(Exchange exchange, boolean open) {
         exchange.requireEveryTenant();
 
-String model = exchange.path("model");
+        String model = exchange.path("model");
         return operations.switchCircuit(model, open, Operations.PATIENCE)
                 ? Answer.ok(operations.circuits().stream()
                         .filter(status -> status.model().equals(model))

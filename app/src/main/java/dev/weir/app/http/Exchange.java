@@ -1,6 +1,4 @@
 package dev.weir.app.http;
-import com.google.common.primitives.Ints;
-import dev.weir.model.Headers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -10,6 +8,8 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import com.google.common.primitives.Ints;
+import dev.weir.model.Headers;
 import dev.weir.model.Json;
 import dev.weir.policy.config.HttpSettings.Token;
 import dev.weir.policy.config.load.Quantities;
@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Exchange(Token caller, MultiMap parameters, MultiMap headers, byte[] body, CompletableFuture<Void> abandoned) {
     private static final int USUAL_PAGE = 100;
-private static final int LARGEST_PAGE = 1_000;
-private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+    private static final int LARGEST_PAGE = 1_000;
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
     private static final ObjectReader STRICT = Json.MAPPER
             .reader()
             .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES, DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
@@ -56,18 +56,22 @@ private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
     }
 
     /** For what is about all tenants at once. */
-void requireEveryTenant() {
- if (caller.tenant() != null) { throw new ApiError(403, "forbidden", "This is about every tenant, and the token is for one."); }
-}
+    void requireEveryTenant() {
+        if (caller.tenant() != null) {
+            throw new ApiError(403, "forbidden", "This is about every tenant, and the token is for one.");
+        }
+    }
 
-/** The size of a page. */
-int limit() {
- Integer limit = Ints.tryParse(requireNonNullElse(query("limit"), String.valueOf(USUAL_PAGE)));
- if (limit == null || limit < 1 || limit > LARGEST_PAGE) { throw ApiError.invalid("limit must be from 1 to " + LARGEST_PAGE + "."); }
- return limit;
-}
+    /** The size of a page. */
+    int limit() {
+        Integer limit = Ints.tryParse(requireNonNullElse(query("limit"), String.valueOf(USUAL_PAGE)));
+        if (limit == null || limit < 1 || limit > LARGEST_PAGE) {
+            throw ApiError.invalid("limit must be from 1 to " + LARGEST_PAGE + ".");
+        }
+        return limit;
+    }
 
-/** A caller may say who decided, and cannot hide which token it used. */
+    /** A caller may say who decided, and cannot hide which token it used. */
     String by(@Nullable String person) {
         return person == null ? caller.name() : person + " (" + caller.name() + ")";
     }
@@ -80,7 +84,8 @@ int limit() {
     }
 
     /** For the record of a request that it submits. */
-Map<String, String> recordHeaders() { Map<String, String> traces = new LinkedHashMap<>(Map.of(Headers.TRIGGER, "http"));
+    Map<String, String> recordHeaders() {
+        Map<String, String> traces = new LinkedHashMap<>(Map.of(Headers.TRIGGER, "http"));
         headers.forEach((name, value) -> traces.compute(
                 name.toLowerCase(Locale.ROOT), (lower, earlier) -> Intake.isTrace(lower) ? value : null));
         return traces;

@@ -1,32 +1,51 @@
 package dev.weir.app.http;
-import dev.weir.ledger.Execution;
-import dev.weir.app.ops.Operations;
-import org.jspecify.annotations.Nullable;
-import java.util.LinkedHashSet;
-import dev.weir.model.Result;
-import java.time.Instant;
-import dev.weir.app.ops.Words;
-import java.util.Set;
-import dev.weir.ledger.Search;
-import java.util.stream.Stream;
-import dev.weir.ledger.Execution;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.util.Map;
-import static java.util.Objects.requireNonNullElse;
+
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.app.ops.Operations;
+import dev.weir.app.ops.Words;
+import dev.weir.ledger.Execution;
+import dev.weir.ledger.Search;
+import dev.weir.model.Result;
 import dev.weir.policy.config.HttpSettings.Role;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Sums, search and one execution's story: what the console reads. */
 record InsightApi(Operations operations) {
-    private static final Set<String> STATUSES = Stream.concat(Stream.of(Execution.PENDING), Stream.of(Result.Status.values()).map(Result.Status::label)).collect(Collectors.toCollection(LinkedHashSet::new));
+    private static final Set<String> STATUSES = Stream.concat(
+                    Stream.of(Execution.PENDING),
+                    Stream.of(Result.Status.values()).map(Result.Status::label))
+            .collect(Collectors.toCollection(LinkedHashSet::new));
 
     private record Caller(String name, Role role, @Nullable String tenantId) {}
 
     void addTo(Routes routes) {
-        routes.get("/v1/me", exchange -> Answer.ok(new Caller(exchange.caller().name(), exchange.caller().role(), exchange.caller().tenant())), Role.values());
-        routes.get("/v1/overview", exchange -> Answer.ok(operations.insight().overview(since(exchange, "1h"), exchange.query("task"))), Role.REVIEW, Role.OBSERVE);
-        routes.get("/v1/report", exchange -> Answer.ok(Map.of("data", operations.insight().report(since(exchange, "24h"), exchange.query("task")))), Role.REVIEW, Role.OBSERVE);
+        routes.get(
+                "/v1/me",
+                exchange -> Answer.ok(new Caller(
+                        exchange.caller().name(),
+                        exchange.caller().role(),
+                        exchange.caller().tenant())),
+                Role.values());
+        routes.get(
+                "/v1/overview",
+                exchange -> Answer.ok(operations.insight().overview(since(exchange, "1h"), exchange.query("task"))),
+                Role.REVIEW,
+                Role.OBSERVE);
+        routes.get(
+                "/v1/report",
+                exchange -> Answer.ok(
+                        Map.of("data", operations.insight().report(since(exchange, "24h"), exchange.query("task")))),
+                Role.REVIEW,
+                Role.OBSERVE);
         routes.get("/v1/executions", this::search, Role.REVIEW);
         routes.get("/v1/executions/:id", this::story, Role.REVIEW);
     }
@@ -41,13 +60,19 @@ record InsightApi(Operations operations) {
         if (status != null && !STATUSES.contains(status)) {
             throw ApiError.invalid("status must be one of " + String.join(", ", STATUSES) + ".");
         }
-        var filter = new Search.Filter(exchange.query("id"), status, Words.reason(exchange.query("reason")), exchange.query("task"), exchange.tenant(exchange.query("tenant_id")));
+        var filter = new Search.Filter(
+                exchange.query("id"),
+                status,
+                Words.reason(exchange.query("reason")),
+                exchange.query("task"),
+                exchange.tenant(exchange.query("tenant_id")));
         return Answer.ok(operations.insight().search(filter, exchange.query("before"), exchange.limit()));
     }
 
     private CompletableFuture<Answer> story(Exchange exchange) {
         String tenant = exchange.caller().tenant();
-        return operations.execution(exchange.path("id"))
+        return operations
+                .execution(exchange.path("id"))
                 .filter(execution -> tenant == null || tenant.equals(execution.tenantId()))
                 .map(operations::story)
                 .map(Answer::ok)

@@ -1,5 +1,4 @@
 package dev.weir.app.http;
-import dev.weir.model.Event;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +11,7 @@ import dev.weir.app.ops.Story;
 import dev.weir.client.Submission;
 import dev.weir.connectors.Daemons;
 import dev.weir.ledger.Execution;
+import dev.weir.model.Event;
 import dev.weir.policy.config.HttpSettings.Role;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Submits requests, and tells what has become of them. */
 record RequestsApi(Operations operations) {
     private static final int LONGEST_COMMENT = 4_000;
-private static final Executor LOOKS = Daemons.pool("weir-long-poll", 2);
+    private static final Executor LOOKS = Daemons.pool("weir-long-poll", 2);
 
     private record Pending(
             String requestId,
@@ -37,16 +37,17 @@ private static final Executor LOOKS = Daemons.pool("weir-long-poll", 2);
             String status,
             @JsonProperty("final") boolean isFinal) {}
 
-    private record Opinion(int score, @Nullable String comment, @Nullable String by) {}
+    private record Opinion(
+            int score, @Nullable String comment, @Nullable String by) {}
 
-private record Cancellation(@Nullable String by) {}
+    private record Cancellation(@Nullable String by) {}
 
     void addTo(Routes sending, Routes waiting) {
         sending.post("/v1/requests", this::submit, Role.SUBMIT);
         waiting.get("/v1/requests/:id", this::result, Role.SUBMIT, Role.REVIEW);
         waiting.get("/v1/requests/:id/story", this::story, Role.REVIEW);
         waiting.post("/v1/requests/:id/cancel", this::cancel, Role.SUBMIT);
-waiting.post("/v1/requests/:id/feedback", this::feedback, Role.SUBMIT, Role.REVIEW);
+        waiting.post("/v1/requests/:id/feedback", this::feedback, Role.SUBMIT, Role.REVIEW);
     }
 
     private CompletableFuture<Answer> submit(Exchange exchange) {
@@ -131,15 +132,21 @@ waiting.post("/v1/requests/:id/feedback", this::feedback, Role.SUBMIT, Role.REVI
     }
 
     private CompletableFuture<Answer> feedback(Exchange exchange) {
- Opinion opinion = exchange.read(Opinion.class);
- if (Math.abs(opinion.score()) != 1) { throw ApiError.invalid("score must be 1 for a good result, or -1 for a bad one."); }
- if (opinion.comment() != null && opinion.comment().length() > LONGEST_COMMENT) { throw ApiError.invalid("comment may have " + LONGEST_COMMENT + " characters."); }
- Execution execution = operations.latest(exchange.tenant(exchange.query("tenant_id")), exchange.path("id"), null).orElseThrow(RequestsApi::notFound);
- operations.rate(execution, new Event.Feedback(opinion.score(), opinion.comment()), exchange.by(opinion.by()));
- return Answer.stored();
-}
+        Opinion opinion = exchange.read(Opinion.class);
+        if (Math.abs(opinion.score()) != 1) {
+            throw ApiError.invalid("score must be 1 for a good result, or -1 for a bad one.");
+        }
+        if (opinion.comment() != null && opinion.comment().length() > LONGEST_COMMENT) {
+            throw ApiError.invalid("comment may have " + LONGEST_COMMENT + " characters.");
+        }
+        Execution execution = operations
+                .latest(exchange.tenant(exchange.query("tenant_id")), exchange.path("id"), null)
+                .orElseThrow(RequestsApi::notFound);
+        operations.rate(execution, new Event.Feedback(opinion.score(), opinion.comment()), exchange.by(opinion.by()));
+        return Answer.stored();
+    }
 
-static String location(String requestId, @Nullable String tenant, String receipt) {
+    static String location(String requestId, @Nullable String tenant, String receipt) {
         Escaper query = UrlEscapers.urlFormParameterEscaper();
         return "/v1/requests/" + query.escape(requestId).replace("+", "%20") + "?receipt=" + receipt
                 + (tenant == null ? "" : "&tenant_id=" + query.escape(tenant));

@@ -53,8 +53,8 @@ final class Server {
         new DlqApi(operations).addTo(waiting);
         new CircuitsApi(operations).addTo(waiting);
         new MemoryApi(operations).addTo(waiting);
-new InsightApi(operations).addTo(waiting);
-Console.addTo(router);
+        new InsightApi(operations).addTo(waiting);
+        Console.addTo(router);
         Optional.ofNullable(config.notices().slackSigningSecret())
                 .ifPresent(secret -> new SlackApi(secret, operations, Clock.systemUTC()).addTo(waiting));
 

@@ -1,16 +1,17 @@
 package dev.weir.app.http;
+
 import dev.weir.app.CannotRun;
 import dev.weir.app.ops.Operations;
 import dev.weir.app.ops.Reading;
-import java.util.function.IntConsumer;
+import dev.weir.app.runtime.Closer;
+import dev.weir.app.runtime.DataDir;
+import dev.weir.app.runtime.Instance;
+import dev.weir.client.Cluster;
 import dev.weir.policy.config.Config;
 import java.time.Duration;
-import dev.weir.app.runtime.DataDir;
-import dev.weir.client.Cluster;
 import java.util.concurrent.CompletableFuture;
-import dev.weir.app.runtime.Instance;
 import java.util.function.Consumer;
-import dev.weir.app.runtime.Closer;
+import java.util.function.IntConsumer;
 
 /** An instance that serves: the pipeline, its sources, the ledger and the HTTP API. */
 public final class Service implements AutoCloseable {
@@ -32,7 +33,10 @@ public final class Service implements AutoCloseable {
         this.stop = stop;
         this.instance = closer.add(new Instance(config, data, embeddedPort, notices, stop));
         this.failure = instance.failure();
-        this.operations = closer.add(new Operations(config, instance.connection(), Reading.within(STALE_AFTER, config.ledger(), instance.connection(), data.resolve(""))));
+        this.operations = closer.add(new Operations(
+                config,
+                instance.connection(),
+                Reading.within(STALE_AFTER, config.ledger(), instance.connection(), data.resolve(""))));
         this.server = closer.unlessItFails(() -> new Server(config, instance, operations));
     }
 

@@ -1,5 +1,4 @@
 package dev.weir.app.http;
-import dev.weir.app.ops.Refused;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -9,6 +8,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.primitives.Longs;
 import dev.weir.app.ops.Decision;
 import dev.weir.app.ops.Operations;
+import dev.weir.app.ops.Refused;
 import dev.weir.ledger.Cases;
 import dev.weir.model.FailureReason;
 import dev.weir.model.Json;
@@ -53,12 +53,15 @@ record SlackApi(String signingSecret, Operations operations, Clock clock) {
             throw ApiError.invalid("Only tool calls are approved in Slack.");
         }
         try {
- return Answer.ok(Map.of("status", operations.decide(subject, decision, PATIENCE).isPresent() ? "applied" : "stored"));
-} catch (Refused e) {
- if (e.kind() != Refused.Kind.CONFLICT) { throw e; }
- // Slack shows any other status as a fault of the app. The channel has been told who came first.
- return Answer.ok(Map.of("status", "already_decided"));
-}
+            return Answer.ok(Map.of(
+                    "status", operations.decide(subject, decision, PATIENCE).isPresent() ? "applied" : "stored"));
+        } catch (Refused e) {
+            if (e.kind() != Refused.Kind.CONFLICT) {
+                throw e;
+            }
+            // Slack shows any other status as a fault of the app. The channel has been told who came first.
+            return Answer.ok(Map.of("status", "already_decided"));
+        }
     }
 
     private void verify(Exchange exchange) {

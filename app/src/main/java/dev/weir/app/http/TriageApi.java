@@ -2,7 +2,6 @@ package dev.weir.app.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.primitives.Ints;
 import dev.weir.app.ops.Decision;
 import dev.weir.app.ops.Operations;
 import dev.weir.app.ops.Words;
@@ -71,10 +70,11 @@ record TriageApi(Operations operations) {
     private CompletableFuture<Answer> list(Exchange exchange) {
         int limit = exchange.limit();
 
-var filter = new Cases.Filter(
+        var filter = new Cases.Filter(
                 exchange.query("task"),
                 exchange.tenant(exchange.query("tenant_id")),
-                Words.reason(exchange.query("reason")), "false".equals(exchange.query("approvals")));
+                Words.reason(exchange.query("reason")),
+                "false".equals(exchange.query("approvals")));
         List<Cases.Case> cases = operations.openCases(filter, requireNonNullElse(exchange.query("after"), ""), limit);
         String last = cases.isEmpty() ? null : cases.get(cases.size() - 1).caseId();
         boolean more = last != null && !operations.openCases(filter, last, 1).isEmpty();

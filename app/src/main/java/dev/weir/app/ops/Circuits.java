@@ -1,13 +1,14 @@
 package dev.weir.app.ops;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.HashMap;
+
+import dev.weir.app.runtime.Connection;
 import dev.weir.client.Tail;
 import dev.weir.client.Topic;
-import dev.weir.policy.config.Config;
 import dev.weir.model.CircuitStatus;
-import dev.weir.app.runtime.Connection;
+import dev.weir.policy.config.Config;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The circuits' states, from their topic, which it goes on reading where it left off. Thread-safe. */
 public final class Circuits implements AutoCloseable {
@@ -30,7 +31,10 @@ public final class Circuits implements AutoCloseable {
             CircuitStatus status = connection.records().read(record.value(), CircuitStatus.class);
             latest.put(status.model(), status);
         });
-        return config.callees().stream().map(name -> latest.getOrDefault(name, new CircuitStatus(name, CircuitStatus.State.CLOSED, null, null, null))).toList();
+        return config.callees().stream()
+                .map(name -> latest.getOrDefault(
+                        name, new CircuitStatus(name, CircuitStatus.State.CLOSED, null, null, null)))
+                .toList();
     }
 
     @Override

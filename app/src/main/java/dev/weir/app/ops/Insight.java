@@ -1,15 +1,16 @@
 package dev.weir.app.ops;
-import org.jspecify.annotations.Nullable;
-import dev.weir.ledger.Ledger;
-import java.time.Instant;
-import dev.weir.client.Topic;
-import dev.weir.ledger.Report;
-import dev.weir.policy.config.Config;
-import dev.weir.ledger.Counts;
-import java.util.List;
+
 import com.google.common.collect.Maps;
+import dev.weir.client.Topic;
+import dev.weir.ledger.Counts;
+import dev.weir.ledger.Ledger;
+import dev.weir.ledger.Report;
 import dev.weir.ledger.Search;
+import dev.weir.policy.config.Config;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What can be read of a pipeline as a whole. Thread-safe; its methods block. */
 public record Insight(Config config, Reading reading, Circuits circuits) {
@@ -28,6 +29,8 @@ public record Insight(Config config, Reading reading, Circuits circuits) {
     }
 
     private Ledger current() {
-        return config.ledger().follows() ? reading.asItIs() : reading.fresh(Topic.EVENTS, Topic.CASES, Topic.DLQ, Topic.REPLAYS);
+        return config.ledger().follows()
+                ? reading.asItIs()
+                : reading.fresh(Topic.EVENTS, Topic.CASES, Topic.DLQ, Topic.REPLAYS);
     }
 }

@@ -6,7 +6,6 @@ import dev.weir.app.CannotRun;
 import dev.weir.app.runtime.Connection;
 import dev.weir.client.DuplicateIdException;
 import dev.weir.client.Submission;
-import dev.weir.client.Tail;
 import dev.weir.client.Topic;
 import dev.weir.client.WeirClient;
 import dev.weir.ledger.Cases;
@@ -25,7 +24,6 @@ import dev.weir.policy.protocol.GateMessage;
 import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.run.RunMachine;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -50,7 +48,7 @@ public final class Operations implements AutoCloseable {
     private final Connection connection;
     private final Reading reading;
     private final Admission admission;
-private final Circuits circuits;
+    private final Circuits circuits;
     private @Nullable WeirClient client;
 
     /** Takes over closing {@code reading}. */
@@ -59,7 +57,7 @@ private final Circuits circuits;
         this.connection = connection;
         this.reading = reading;
         this.admission = new Admission(config);
-this.circuits = new Circuits(config, connection);
+        this.circuits = new Circuits(config, connection);
     }
 
     public Reading reading() {
@@ -113,15 +111,27 @@ this.circuits = new Circuits(config, connection);
         };
     }
 
-    public Optional<Execution> execution(String executionId) { return ifFresh().orElseGet(reading::asItIs).executions().byId(executionId); }
+    public Optional<Execution> execution(String executionId) {
+        return ifFresh().orElseGet(reading::asItIs).executions().byId(executionId);
+    }
 
-/** Returns when Kafka has it. The latest feedback on an execution stands. */
-public void rate(Execution execution, Event.Feedback feedback, String by) {
- var rating = new RunMessage.Rating(execution.executionId(), execution.requestId(), execution.tenantId(), execution.taskType(), feedback, Decision.author(by));
- try { store(execution.runKey(), rating).join(); } catch (CompletionException e) { throw CannotRun.of("Kafka did not take the feedback", e); }
-}
+    /** Returns when Kafka has it. The latest feedback on an execution stands. */
+    public void rate(Execution execution, Event.Feedback feedback, String by) {
+        var rating = new RunMessage.Rating(
+                execution.executionId(),
+                execution.requestId(),
+                execution.tenantId(),
+                execution.taskType(),
+                feedback,
+                Decision.author(by));
+        try {
+            store(execution.runKey(), rating).join();
+        } catch (CompletionException e) {
+            throw CannotRun.of("Kafka did not take the feedback", e);
+        }
+    }
 
-public Story story(Execution execution) {
+    public Story story(Execution execution) {
         return new Story(execution, reading.asItIs().executions().steps(execution.executionId()));
     }
 
@@ -215,11 +225,15 @@ public Story story(Execution execution) {
         return new Taken(index.replayedBy(replayer.id()), left);
     }
 
-    public List<CircuitStatus> circuits() { return circuits.now(); }
+    public List<CircuitStatus> circuits() {
+        return circuits.now();
+    }
 
-public Insight insight() { return new Insight(config, reading, circuits); }
+    public Insight insight() {
+        return new Insight(config, reading, circuits);
+    }
 
-/** Returns false if no instance has applied it in time. It is stored all the same, and the next one will. */
+    /** Returns false if no instance has applied it in time. It is stored all the same, and the next one will. */
     public boolean switchCircuit(String model, boolean open, Duration patience) {
         if (config.callee(model) == null) {
             throw new Refused(
@@ -239,7 +253,8 @@ public Insight insight() { return new Insight(config, reading, circuits); }
 
     @Override
     public synchronized void close() {
-        try (reading; circuits) {
+        try (reading;
+                circuits) {
             if (client != null) {
                 client.close();
             }

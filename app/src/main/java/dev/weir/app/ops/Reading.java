@@ -1,13 +1,13 @@
 package dev.weir.app.ops;
-import dev.weir.ledger.Site;
-import dev.weir.policy.config.LedgerSettings;
-import dev.weir.policy.config.DatabaseAddress;
 
 import dev.weir.app.CannotRun;
 import dev.weir.app.runtime.Connection;
 import dev.weir.app.runtime.DataDir;
 import dev.weir.client.Topic;
 import dev.weir.ledger.Ledger;
+import dev.weir.ledger.Site;
+import dev.weir.policy.config.DatabaseAddress;
+import dev.weir.policy.config.LedgerSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
@@ -32,23 +32,35 @@ public final class Reading implements AutoCloseable {
     private @Nullable Ledger ledger;
     private @Nullable CompletableFuture<Void> nextTurn;
 
-    private Reading(LedgerSettings settings, Connection connection, Path dataDir, @Nullable Duration patience, Consumer<String> notices) {
- this.opening = () -> open(settings, connection, dataDir);
- this.patience = patience;
- this.notices = notices;
-}
+    private Reading(
+            LedgerSettings settings,
+            Connection connection,
+            Path dataDir,
+            @Nullable Duration patience,
+            Consumer<String> notices) {
+        this.opening = () -> open(settings, connection, dataDir);
+        this.patience = patience;
+        this.notices = notices;
+    }
 
-private static Ledger open(LedgerSettings settings, Connection connection, Path dataDir) {
- String pipeline = connection.pipelineId();
- DatabaseAddress database = settings.database();
- // A folder may serve several pipelines in turn, and each has a ledger of its own.
- Site.Engine engine = database == null ? new Site.Sqlite(DataDir.shared(dataDir).resolve("ledger-" + pipeline + ".sqlite"))
-  : new Site.Postgres(database.url(), database.username(), database.password(), settings.schema());
- return new Ledger(new Site(engine, settings.retention(), settings.keepsPayloads()), pipeline, connection.cluster(), connection.admin(), connection.records());
-}
+    private static Ledger open(LedgerSettings settings, Connection connection, Path dataDir) {
+        String pipeline = connection.pipelineId();
+        DatabaseAddress database = settings.database();
+        // A folder may serve several pipelines in turn, and each has a ledger of its own.
+        Site.Engine engine = database == null
+                ? new Site.Sqlite(DataDir.shared(dataDir).resolve("ledger-" + pipeline + ".sqlite"))
+                : new Site.Postgres(database.url(), database.username(), database.password(), settings.schema());
+        return new Ledger(
+                new Site(engine, settings.retention(), settings.keepsPayloads()),
+                pipeline,
+                connection.cluster(),
+                connection.admin(),
+                connection.records());
+    }
 
-/** For a command, which waits however long the ledger takes, and says so. */
-    public static Reading patient(LedgerSettings settings, Connection connection, Path dataDir, Consumer<String> notices) {
+    /** For a command, which waits however long the ledger takes, and says so. */
+    public static Reading patient(
+            LedgerSettings settings, Connection connection, Path dataDir, Consumer<String> notices) {
         return new Reading(settings, connection, dataDir, null, notices);
     }
 

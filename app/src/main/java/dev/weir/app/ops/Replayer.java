@@ -1,10 +1,11 @@
 package dev.weir.app.ops;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.weir.client.Seeker;
 
 import com.google.common.util.concurrent.RateLimiter;
 import dev.weir.app.CannotRun;
 import dev.weir.app.runtime.Connection;
+import dev.weir.client.Seeker;
 import dev.weir.client.Topic;
 import dev.weir.client.WeirClient;
 import dev.weir.ledger.DeadLetters;
@@ -92,10 +93,10 @@ public final class Replayer {
             return Optional.empty();
         }
         if (letter.transcript() != null && letter.transcript().text().getBytes(UTF_8).length > 2L * limits.maxBytes()) {
- listener.skipped(entry, "its steps are past what limits.max_bytes allows now");
- return Optional.empty();
-}
-DeadLetter.Original original = letter.original();
+            listener.skipped(entry, "its steps are past what limits.max_bytes allows now");
+            return Optional.empty();
+        }
+        DeadLetter.Original original = letter.original();
 
         byte[] value = original.valueBase64();
         if (value == null) {

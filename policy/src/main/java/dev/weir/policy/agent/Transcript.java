@@ -1,5 +1,4 @@
 package dev.weir.policy.agent;
-import java.util.stream.Stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An agent's steps, as a dead letter keeps them. {@code firstExecutionId} keeps the idempotency keys the same through replays. */
@@ -45,7 +45,11 @@ public record Transcript(String firstExecutionId, List<Step> steps) {
                         case PENDING, FAILED -> ran.doubted() ? ToolAction.Status.UNKNOWN : ToolAction.Status.ERROR;
                         case UNKNOWN, ABANDONED -> ToolAction.Status.UNKNOWN;
                     };
-                    actions.add(new ToolAction(ran.tool(), ran.tool().equals(use.call().name()) ? null : use.call().name(),
+                    actions.add(new ToolAction(
+                            ran.tool(),
+                            ran.tool().equals(use.call().name())
+                                    ? null
+                                    : use.call().name(),
                             use.arguments(),
                             status,
                             ran.sideEffects(),
@@ -72,14 +76,20 @@ public record Transcript(String firstExecutionId, List<Step> steps) {
     }
 
     /** Whether the same call had its side effect in the last step, or in the latest before it that had any. */
-public boolean hasJustDone(Use use) {
- Stream<Step> before = Streams.findLast(steps.subList(0, steps.size() - 1).stream().filter(step -> step.uses().stream().anyMatch(Use::hadEffect))).stream();
- return Stream.concat(before, Stream.of(steps.get(steps.size() - 1))).flatMap(step -> step.uses().stream()).anyMatch(earlier -> earlier.hadEffect() && earlier.repeats(use));
-}
+    public boolean hasJustDone(Use use) {
+        Stream<Step> before = Streams.findLast(steps.subList(0, steps.size() - 1).stream()
+                        .filter(step -> step.uses().stream().anyMatch(Use::hadEffect)))
+                .stream();
+        return Stream.concat(before, Stream.of(steps.get(steps.size() - 1)))
+                .flatMap(step -> step.uses().stream())
+                .anyMatch(earlier -> earlier.hadEffect() && earlier.repeats(use));
+    }
 
-public boolean awaitsResult() { return uses(steps).stream().anyMatch(Use::awaitsResult); }
+    public boolean awaitsResult() {
+        return uses(steps).stream().anyMatch(Use::awaitsResult);
+    }
 
-public boolean hasAbandoned(Use use) {
+    public boolean hasAbandoned(Use use) {
         return uses(steps).stream().anyMatch(earlier -> earlier.state() == Use.State.ABANDONED && earlier.repeats(use));
     }
 

@@ -28,7 +28,7 @@ public record Use(
     }
 
     /** {@code doubted} stays set once a try may have acted, also through a person's retry. */
-public record Ran(String tool, boolean sideEffects, boolean doubted) {}
+    public record Ran(String tool, boolean sideEffects, boolean doubted) {}
 
     public static Use of(Part.ToolCall call) {
         return new Use(call, State.PENDING, null, null, null);
@@ -38,11 +38,15 @@ public record Ran(String tool, boolean sideEffects, boolean doubted) {}
         return state == State.PENDING || state == State.UNKNOWN;
     }
 
-    public boolean isDoubted() { return ran != null && ran.doubted(); }
+    public boolean isDoubted() {
+        return ran != null && ran.doubted();
+    }
 
-boolean hadEffect() { return state == State.OK && ran != null && ran.sideEffects(); }
+    boolean hadEffect() {
+        return state == State.OK && ran != null && ran.sideEffects();
+    }
 
-public JsonText arguments() {
+    public JsonText arguments() {
         return new JsonText(call.arguments());
     }
 

@@ -21,7 +21,8 @@ public record Config(
         Limits limits,
         @Nullable RegistrySettings registry,
         Map<String, Source> sources,
-        Notify notices, LedgerSettings ledger,
+        Notify notices,
+        LedgerSettings ledger,
         Map<String, Provider> providers,
         Map<String, Model> models,
         Map<String, Tool> tools,
@@ -66,8 +67,8 @@ public record Config(
         Map<String, Budget> capped = new LinkedHashMap<>(budgets);
         capped.put(account, new Budget(limit, Budget.Period.TOTAL, Budget.OnExhausted.WAIT));
         return new Config(
-                kafka, http, limits, registry, sources, notices, ledger, providers, models, tools, vectors, tasks, chores,
-                capped, account);
+                kafka, http, limits, registry, sources, notices, ledger, providers, models, tools, vectors, tasks,
+                chores, capped, account);
     }
 
     public Config withTools(Map<String, Tool> described) {
@@ -76,7 +77,10 @@ public record Config(
                 http,
                 limits,
                 registry,
-                sources, notices, ledger, providers,
+                sources,
+                notices,
+                ledger,
+                providers,
                 models,
                 described,
                 vectors,

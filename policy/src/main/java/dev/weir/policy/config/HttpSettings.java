@@ -18,7 +18,8 @@ public record HttpSettings(String host, int port, List<Token> tokens) {
     public enum Role implements Labelled {
         SUBMIT,
         REVIEW,
-/** Sees sums and circuits, and no request. */
-OBSERVE, ADMIN
+        /** Sees sums and circuits, and no request. */
+        OBSERVE,
+        ADMIN
     }
 }

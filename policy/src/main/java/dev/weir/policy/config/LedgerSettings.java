@@ -1,4 +1,5 @@
 package dev.weir.policy.config;
+
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -8,4 +9,9 @@ import org.jspecify.annotations.Nullable;
  * @param follows whether {@code serve} keeps it up to date, and not only when somebody reads
  * @param database null for a file in the data folder
  */
-public record LedgerSettings(boolean follows, @Nullable DatabaseAddress database, String schema, Duration retention, boolean keepsPayloads) {}
+public record LedgerSettings(
+        boolean follows,
+        @Nullable DatabaseAddress database,
+        String schema,
+        Duration retention,
+        boolean keepsPayloads) {}

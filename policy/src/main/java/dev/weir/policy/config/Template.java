@@ -1,14 +1,14 @@
 package dev.weir.policy.config;
-import java.util.LinkedHashSet;
-import java.util.Set;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.policy.request.InvalidRequest;
 import dev.weir.policy.request.Value;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -120,13 +120,16 @@ public final class Template {
     }
 
     /** What {@link #render} fills in, without the text around it. */
-public String values(Value input) throws InvalidRequest {
- Set<String> values = new LinkedHashSet<>();
- for (Placeholder placeholder : placeholders) { values.add(placeholder.valueIn(input)); }
- return String.join("\n", values);
-}
+    public String values(Value input) throws InvalidRequest {
+        Set<String> values = new LinkedHashSet<>();
+        for (Placeholder placeholder : placeholders) {
+            values.add(placeholder.valueIn(input));
+        }
+        return String.join("\n", values);
+    }
 
-@Override public boolean equals(@Nullable Object other) {
+    @Override
+    public boolean equals(@Nullable Object other) {
         return other instanceof Template that && source.equals(that.source);
     }
 

@@ -1,10 +1,11 @@
 package dev.weir.policy.machine;
-import org.jspecify.annotations.Nullable;
-import java.time.Instant;
-import dev.weir.model.Attempt;
+
 import com.google.common.base.Ascii;
+import dev.weir.model.Attempt;
 import dev.weir.model.Event;
 import dev.weir.model.Result;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** Puts an event together from the few fields that its type uses. */
 public final class EventBuilder {
@@ -93,7 +94,24 @@ public final class EventBuilder {
     }
 
     public Event build() {
-        return new Event(type, Instant.ofEpochMilli(turn.now()), executionId, requestId, tenantId, taskType, model, detail, until, commandId, replayOf, resultAt, attempt, result, entry, call, feedback);
+        return new Event(
+                type,
+                Instant.ofEpochMilli(turn.now()),
+                executionId,
+                requestId,
+                tenantId,
+                taskType,
+                model,
+                detail,
+                until,
+                commandId,
+                replayOf,
+                resultAt,
+                attempt,
+                result,
+                entry,
+                call,
+                feedback);
     }
 
     /** Under the key of the turn's actor. */

@@ -51,7 +51,10 @@ public final class Chores {
                 null,
                 request.length / Tokens.CHARS_PER_TOKEN,
                 request.length,
-                null, false, id, null);
+                null,
+                false,
+                id,
+                null);
         var origin = new Origin("", 0, 0, cause.at(), null, List.of());
         turn.route(
                 RequestKey.of(cause.tenantId(), id),

@@ -97,7 +97,9 @@ final class Scribe implements SessionMessage.Handler<Session> {
         Chores.Cause cause = answered.cause();
         Memory memory = memory(cause.task());
         // A case may outlast its session, which its user could then not have had forgotten.
-if (memory == null || cause.at() <= forgottenAt || (line.size() == 0 && cause.at() + memory.ttl().toMillis() <= turn.now())) {
+        if (memory == null
+                || cause.at() <= forgottenAt
+                || (line.size() == 0 && cause.at() + memory.ttl().toMillis() <= turn.now())) {
             return done();
         }
         rows.put(TURN + turns.end(), answered.turn());

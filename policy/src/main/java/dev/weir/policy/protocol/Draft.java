@@ -87,9 +87,11 @@ public record Draft(
     }
 
     /** The answer as its model gave it. */
-public String asWritten() { return toolCalls != null ? toolCalls.text() : text; }
+    public String asWritten() {
+        return toolCalls != null ? toolCalls.text() : text;
+    }
 
-/** The answer as a reviewer or a critic should read it. */
+    /** The answer as a reviewer or a critic should read it. */
     public String shown() {
         return toolCalls != null ? toolCalls.text() : parsed != null ? parsed.text() : text;
     }

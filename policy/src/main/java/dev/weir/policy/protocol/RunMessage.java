@@ -1,8 +1,8 @@
 package dev.weir.policy.protocol;
-import dev.weir.model.Headers;
-import dev.weir.model.Event;
 
+import dev.weir.model.Event;
 import dev.weir.model.FailureReason;
+import dev.weir.model.Headers;
 import dev.weir.model.JsonText;
 import dev.weir.model.Labelled;
 import dev.weir.model.Outcome;
@@ -51,7 +51,7 @@ public sealed interface RunMessage extends Message {
 
         T commanded(Command command);
 
-T rated(Rating rating);
+        T rated(Rating rating);
     }
 
     /** A request that intake has read. With a {@code refusal} it is to fail at once, and if {@code unvetted} its terms are provisional. */
@@ -76,13 +76,18 @@ T rated(Rating rating);
         }
 
         /** The way by which it came in. */
-public String trigger() {
- if (chore != null || lineage != null) { return chore != null ? "chore" : "replay"; }
- Origin marked = origin.with(null, payload.headers());
- return marked.header(Headers.SOURCE).map(source -> "source:" + source).or(() -> marked.header(Headers.TRIGGER)).orElse("topic");
-}
+        public String trigger() {
+            if (chore != null || lineage != null) {
+                return chore != null ? "chore" : "replay";
+            }
+            Origin marked = origin.with(null, payload.headers());
+            return marked.header(Headers.SOURCE)
+                    .map(source -> "source:" + source)
+                    .or(() -> marked.header(Headers.TRIGGER))
+                    .orElse("topic");
+        }
 
-public List<Step> inheritedSteps() {
+        public List<Step> inheritedSteps() {
             return lineage == null || lineage.transcript() == null
                     ? List.of()
                     : lineage.transcript().steps();
@@ -247,9 +252,9 @@ public List<Step> inheritedSteps() {
             @Nullable String arguments)
             implements RunMessage {
         /** The text of a cancellation that does not mean that the request is unwanted. */
-public static final String TO_BE_RESUMED = "to be resumed";
+        public static final String TO_BE_RESUMED = "to be resumed";
 
-public Command(String id, Action action, String by, @Nullable String caseId, @Nullable String text) {
+        public Command(String id, Action action, String by, @Nullable String caseId, @Nullable String text) {
             this(id, action, by, caseId, text, null);
         }
 
@@ -260,11 +265,21 @@ public Command(String id, Action action, String by, @Nullable String caseId, @Nu
     }
 
     /** A user's word on a result. */
-record Rating(String executionId, String requestId, @Nullable String tenantId, @Nullable String task, Event.Feedback feedback, String by) implements RunMessage {
- @Override public <T> T accept(Handler<T> handler) { return handler.rated(this); }
-}
+    record Rating(
+            String executionId,
+            String requestId,
+            @Nullable String tenantId,
+            @Nullable String task,
+            Event.Feedback feedback,
+            String by)
+            implements RunMessage {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.rated(this);
+        }
+    }
 
-enum Action implements Labelled {
+    enum Action implements Labelled {
         APPROVE,
         REJECT,
         RETRY,

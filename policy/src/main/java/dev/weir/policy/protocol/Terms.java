@@ -34,4 +34,5 @@ public record Terms(
         int bytes,
         @Nullable String questionHash,
         boolean hasMetadata,
-        String contentHash, @Nullable String inputHash) {}
+        String contentHash,
+        @Nullable String inputHash) {}

@@ -1,5 +1,4 @@
 package dev.weir.policy.request;
-import dev.weir.policy.config.Task;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +9,7 @@ import com.google.common.collect.Streams;
 import dev.weir.model.Json;
 import dev.weir.model.JsonText;
 import dev.weir.policy.check.OutputSchema;
+import dev.weir.policy.config.Task;
 import dev.weir.policy.conversation.ChatMessage;
 import dev.weir.policy.conversation.Conversation;
 import dev.weir.policy.conversation.OpenAiForm;
@@ -90,23 +90,35 @@ public record Content(
     }
 
     /** The user's last turn, as the task's model was shown it. A field that the prompt leaves out is not in it. */
-public String said(Task task) { return chat ? lastMessage() : filled(task.prompt()::render); }
+    public String said(Task task) {
+        return chat ? lastMessage() : filled(task.prompt()::render);
+    }
 
-/** The same without the prompt's own words, which would make all questions alike; and no more than is embedded. */
-public String question(Task task) { return Simplification.atMost(wholeQuestion(task), LONGEST_EMBEDDED); }
+    /** The same without the prompt's own words, which would make all questions alike; and no more than is embedded. */
+    public String question(Task task) {
+        return Simplification.atMost(wholeQuestion(task), LONGEST_EMBEDDED);
+    }
 
-private String wholeQuestion(Task task) { return chat ? lastMessage() : filled(task.prompt()::values); }
+    private String wholeQuestion(Task task) {
+        return chat ? lastMessage() : filled(task.prompt()::values);
+    }
 
-private interface Filling { String in(Value input) throws InvalidRequest; }
+    private interface Filling {
+        String in(Value input) throws InvalidRequest;
+    }
 
-/** Empty if the prompt has changed since intake, and now wants a field that is missing. */
-private String filled(Filling filling) {
- try { return filling.in(input); } catch (InvalidRequest e) { return ""; }
-}
+    /** Empty if the prompt has changed since intake, and now wants a field that is missing. */
+    private String filled(Filling filling) {
+        try {
+            return filling.in(input);
+        } catch (InvalidRequest e) {
+            return "";
+        }
+    }
 
-private String lastMessage() {
+    private String lastMessage() {
 
-return Streams.findLast(
+        return Streams.findLast(
                         messages().messages().stream().filter(message -> message.role() == ChatMessage.Role.USER))
                 .map(message -> message.parts().stream()
                         .map(part -> part.accept(Prompts.AS_TEXT))
@@ -115,9 +127,9 @@ return Streams.findLast(
     }
 
     /** Whether {@link #question} is all that it asks. */
-public boolean isOneQuestion(Task task) {
+    public boolean isOneQuestion(Task task) {
 
-if (chat) {
+        if (chat) {
             Conversation asked = messages();
             if (asked.system() != null
                     || asked.messages().size() > 1
@@ -126,7 +138,9 @@ if (chat) {
             }
         }
         String whole = wholeQuestion(task);
-return !whole.isBlank() && whole.length() <= LONGEST_EMBEDDED && (chat || task.everyStage().allMatch(stage -> stage.prompt() == null));
+        return !whole.isBlank()
+                && whole.length() <= LONGEST_EMBEDDED
+                && (chat || task.everyStage().allMatch(stage -> stage.prompt() == null));
     }
 
     private Conversation messages() {

@@ -206,7 +206,8 @@ public final class Intake {
                 fields.json("metadata") != null,
                 requireNonNullElseGet(
                         fields.contentHash(),
-                        () -> Hashing.murmur3_128().hashBytes(content).toString()), null);
+                        () -> Hashing.murmur3_128().hashBytes(content).toString()),
+                null);
     }
 
     private static Origin forResults(Origin origin) {

@@ -75,7 +75,9 @@ final class Vetting {
                 promptTokens,
                 bytes,
                 questionHash(task, content),
-                fields.value("metadata") != null, contentHash, fields.digest(name -> name.equals("input") || name.equals("messages")));
+                fields.value("metadata") != null,
+                contentHash,
+                fields.digest(name -> name.equals("input") || name.equals("messages")));
     }
 
     /** An answer that calls the caller's tools, or that follows from a session, is not safe to give twice. One that may be personal stays its user's. */
@@ -86,7 +88,9 @@ final class Vetting {
             return null;
         }
         boolean personal = task.agent() != null || task.memory() != null || task.minSimilarity() != null;
-        return fields.digest(name -> QUESTION.contains(name) || (personal && name.equals("user_id")) || (task.agent() != null && name.equals("session_id")));
+        return fields.digest(name -> QUESTION.contains(name)
+                || (personal && name.equals("user_id"))
+                || (task.agent() != null && name.equals("session_id")));
     }
 
     /** A field of the producer's own does no harm, but a misspelt cap or tenant would be dropped in silence. */

@@ -50,9 +50,11 @@ record Allowance(Task task, Execution execution, History history) {
     }
 
     /** For recall's wait for a permit, and again for its call, so that the answer keeps most of the time. */
-long recallMs(long now) { return Math.min(deadline() - now, allowedMs()) / 4; }
+    long recallMs(long now) {
+        return Math.min(deadline() - now, allowedMs()) / 4;
+    }
 
-long waitsUntil(long waitingSince) {
+    long waitsUntil(long waitingSince) {
         return after(waitingSince, task.caps().maxWait().toMillis());
     }
 

@@ -141,8 +141,10 @@ final class AnswerMachine {
     }
 
     private Progress rejectedByCritic(Answer answer, Classified reply) {
-        if (latest(answer).kind() == Draft.Kind.SIMILAR) { return missed(answer); }
-Draft draft = latest(answer).rejected(Outcome.CRITIC_REJECTED, reply.errors());
+        if (latest(answer).kind() == Draft.Kind.SIMILAR) {
+            return missed(answer);
+        }
+        Draft draft = latest(answer).rejected(Outcome.CRITIC_REJECTED, reply.errors());
         scope.dossier().keep(answer.drafts() - 1, draft);
         Task.Choice choice = scope.task().onOutcome().get(Outcome.CRITIC_REJECTED);
         if (choice == null) {
@@ -166,12 +168,15 @@ Draft draft = latest(answer).rejected(Outcome.CRITIC_REJECTED, reply.errors());
     }
 
     /** The answer to a like question that the critic has not passed is as good as none. */
-private Progress missed(Answer answer) {
- scope.dossier().dropDrafts(answer.drafts());
- return open(new Answer(answer.call(), 0, 0), Purpose.DRAFT, scope.execution().terms().modelProfile());
-}
+    private Progress missed(Answer answer) {
+        scope.dossier().dropDrafts(answer.drafts());
+        return open(
+                new Answer(answer.call(), 0, 0),
+                Purpose.DRAFT,
+                scope.execution().terms().modelProfile());
+    }
 
-private Progress correct(Answer answer, Draft draft) {
+    private Progress correct(Answer answer, Draft draft) {
         if (!scope.allowance().allowsCorrection(answer.corrections())) {
             return new Progress(answer, null, Stop.exhausted(FailureReason.of(draft.outcome())));
         }
@@ -191,7 +196,10 @@ private Progress correct(Answer answer, Draft draft) {
             case DRAFT, CORRECT, REWRITE, TOOL, MEMORISE -> new Progress(answer, null, stop);
             case RECALL -> open(answer, Purpose.DRAFT, answer.call().aim().startAt());
             // An answer that its critic did not see is neither passed nor thrown away.
-            case CRITIQUE -> latest(answer).kind() == Draft.Kind.SIMILAR ? missed(answer) : new Progress(answer, null, new Stop(Stop.Exit.TRIAGE, stop.reason()));
+            case CRITIQUE ->
+                latest(answer).kind() == Draft.Kind.SIMILAR
+                        ? missed(answer)
+                        : new Progress(answer, null, new Stop(Stop.Exit.TRIAGE, stop.reason()));
             case REPAIR ->
                 stop.exit() == Stop.Exit.TRIAGE
                         ? new Progress(answer, null, stop)

@@ -35,7 +35,7 @@ final class CallMachine {
 
     private static final long LONGEST_WAIT_TO_RECALL_MS = 10_000;
 
-private final Scope scope;
+    private final Scope scope;
     private final Turn turn;
 
     CallMachine(Scope scope) {
@@ -73,7 +73,13 @@ private final Scope scope;
                 call.atStage(stage),
                 chain,
                 Phase.ASKING,
-                List.of(option), call.aim().purpose() == Purpose.RECALL ? scope.now() + Math.min(LONGEST_WAIT_TO_RECALL_MS, scope.allowance().recallMs(scope.now())) : scope.allowance().deadline());
+                List.of(option),
+                call.aim().purpose() == Purpose.RECALL
+                        ? scope.now()
+                                + Math.min(
+                                        LONGEST_WAIT_TO_RECALL_MS,
+                                        scope.allowance().recallMs(scope.now()))
+                        : scope.allowance().deadline());
     }
 
     private Progress everyStageIsShut(Call call, Chain chain, List<Option> options) {

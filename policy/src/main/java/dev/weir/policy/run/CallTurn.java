@@ -1,6 +1,4 @@
 package dev.weir.policy.run;
-import java.util.Objects;
-import dev.weir.policy.config.Task;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,6 +7,7 @@ import dev.weir.model.Attempt;
 import dev.weir.model.Event;
 import dev.weir.model.Outcome;
 import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Task;
 import dev.weir.policy.conversation.Reply;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.AttemptId;
@@ -19,6 +18,7 @@ import dev.weir.policy.protocol.Purpose;
 import dev.weir.policy.protocol.RunMessage;
 import dev.weir.policy.protocol.RunMessage.Classified;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiFunction;
 
 /** One turn of a Run, for one of its Calls. It keeps the accounts and passes each message down. What follows is up to the Call's owner. */
@@ -115,17 +115,24 @@ abstract sealed class CallTurn permits Work, ToolWork {
                 reply.httpStatus(),
                 reply.latencyMs(),
                 reply.errors());
-        diary.attempted(attempt, step(), bill, reply.draft() != null ? reply.draft().asWritten() : Objects.toString(reply.product(), null));
+        diary.attempted(
+                attempt,
+                step(),
+                bill,
+                reply.draft() != null ? reply.draft().asWritten() : Objects.toString(reply.product(), null));
         return replied(billed.with(attempt, bill.paid()), reply);
     }
 
-private Event.Step step() {
- Task task = config.task(execution.terms().taskType());
- return switch (call.aim().purpose()) {
-  case TOOL -> Event.Step.TOOL;
-  case CRITIQUE -> Event.Step.CRITIC;
-  case REPAIR -> Event.Step.REPAIR;
-  default -> task == null || task.agent() == null ? Event.Step.ANSWER : history.trail().reducing() ? Event.Step.REDUCER : Event.Step.PLANNER;
- };
-}
+    private Event.Step step() {
+        Task task = config.task(execution.terms().taskType());
+        return switch (call.aim().purpose()) {
+            case TOOL -> Event.Step.TOOL;
+            case CRITIQUE -> Event.Step.CRITIC;
+            case REPAIR -> Event.Step.REPAIR;
+            default ->
+                task == null || task.agent() == null
+                        ? Event.Step.ANSWER
+                        : history.trail().reducing() ? Event.Step.REDUCER : Event.Step.PLANNER;
+        };
+    }
 }

@@ -82,12 +82,15 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
     RunState cancel(Command command) {
         diary().applied(command);
         Ending ending = failure(FailureReason.CANCELLED).decided(command.by(), null);
-if (Command.TO_BE_RESUMED.equals(command.text())) {
- List<Result> forms = results(ending, dossier().payload().metadata(), transcript());
- // Only a replay can go on from its side effects.
- if (forms.get(0).hadSideEffects()) { publisher().deadLettered(forms, dossier().payload(), transcript()); }
-}
-return finish(ending); }
+        if (Command.TO_BE_RESUMED.equals(command.text())) {
+            List<Result> forms = results(ending, dossier().payload().metadata(), transcript());
+            // Only a replay can go on from its side effects.
+            if (forms.get(0).hadSideEffects()) {
+                publisher().deadLettered(forms, dossier().payload(), transcript());
+            }
+        }
+        return finish(ending);
+    }
 
     /** Another request under an id in use. It gets no result, which would overwrite the first request's. */
     void conflict(Payload payload, @Nullable Transcript inherited) {
@@ -101,7 +104,8 @@ return finish(ending); }
             return fail(reason);
         }
         String caseId = announceCase(reason, flags, serial, null);
-        return new RunState.InReview(execution.inCase(reason), history, caseId, turn.now(), drafts, flags, serial, null);
+        return new RunState.InReview(
+                execution.inCase(reason), history, caseId, turn.now(), drafts, flags, serial, null);
     }
 
     /** Gives the case's id. */
@@ -112,11 +116,7 @@ return finish(ending); }
         Result result = publisher().announced(forms);
         List<TriageCase.Answer> answers = IntStream.range(0, drafts)
                 .mapToObj(dossier()::draft)
-                .map(draft -> new TriageCase.Answer(
-                        draft.model(),
-                        draft.asWritten(),
-                        draft.outcome(),
-                        draft.errors()))
+                .map(draft -> new TriageCase.Answer(draft.model(), draft.asWritten(), draft.outcome(), draft.errors()))
                 .toList();
         JsonText input = Content.of(dossier().request()).input().json();
         Result bare = forms.get(forms.size() - 1);

@@ -1,11 +1,11 @@
 package dev.weir.policy.run;
-import dev.weir.model.FailureReason;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.hash.Hashing;
+import dev.weir.model.FailureReason;
 import dev.weir.model.RequestKey;
 import dev.weir.policy.agent.Step;
 import dev.weir.policy.config.Chore;
@@ -41,7 +41,8 @@ public record Execution(
         @Nullable String cacheKey,
         SessionMessage.@Nullable Place place,
         @Nullable Retrial retrial,
-        @Nullable Pause pause, boolean reviewed) {
+        @Nullable Pause pause,
+        boolean reviewed) {
     /**
      * What is settled when it begins.
      *
@@ -90,7 +91,16 @@ public record Execution(
                 remembers,
                 submit.chore());
         return new Execution(
-                id, submit.terms(), submit.origin(), submit.acceptedAt(), nature, null, submit.place(), null, null, false);
+                id,
+                submit.terms(),
+                submit.origin(),
+                submit.acceptedAt(),
+                nature,
+                null,
+                submit.place(),
+                null,
+                null,
+                false);
     }
 
     Execution under(Terms settled, Config config) {
@@ -99,7 +109,17 @@ public record Execution(
     }
 
     Execution inCase(FailureReason reason) {
-        return new Execution(id, terms, origin, acceptedAt, nature, cacheKey, null, retrial, pause, reviewed || reason != FailureReason.APPROVAL_REQUIRED);
+        return new Execution(
+                id,
+                terms,
+                origin,
+                acceptedAt,
+                nature,
+                cacheKey,
+                null,
+                retrial,
+                pause,
+                reviewed || reason != FailureReason.APPROVAL_REQUIRED);
     }
 
     /** An answer that a person had a hand in is not the answer to keep for the question. */
@@ -113,7 +133,8 @@ public record Execution(
                 null,
                 place,
                 retrial,
-                new Pause(pausedMs() + pausedMs, by, caseId), reviewed);
+                new Pause(pausedMs() + pausedMs, by, caseId),
+                reviewed);
     }
 
     Execution retried(Retrial again) {

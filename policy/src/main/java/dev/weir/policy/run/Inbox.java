@@ -1,8 +1,8 @@
 package dev.weir.policy.run;
-import dev.weir.model.Event;
-import dev.weir.policy.machine.EventBuilder;
 
+import dev.weir.model.Event;
 import dev.weir.policy.config.Config;
+import dev.weir.policy.machine.EventBuilder;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.AttemptId;
 import dev.weir.policy.protocol.DeskMessage;
@@ -136,12 +136,17 @@ record Inbox(Config config, @Nullable RunState state, Turn turn) implements RunM
     }
 
     /** It outlives the Run, so it only passes through. */
-@Override public Optional<RunState> rated(RunMessage.Rating rating) {
- new EventBuilder(turn, Event.Type.FEEDBACK).of(rating.executionId(), rating.requestId(), rating.tenantId(), rating.task()).detail("rated " + (rating.feedback().score() > 0 ? "good" : "bad") + " by " + rating.by()).with(rating.feedback()).publish();
- return Optional.empty();
-}
+    @Override
+    public Optional<RunState> rated(RunMessage.Rating rating) {
+        new EventBuilder(turn, Event.Type.FEEDBACK)
+                .of(rating.executionId(), rating.requestId(), rating.tenantId(), rating.task())
+                .detail("rated " + (rating.feedback().score() > 0 ? "good" : "bad") + " by " + rating.by())
+                .with(rating.feedback())
+                .publish();
+        return Optional.empty();
+    }
 
-private Optional<? extends CallTurn> work(AttemptId id, Call.Phase... phases) {
+    private Optional<? extends CallTurn> work(AttemptId id, Call.Phase... phases) {
         return state instanceof RunState.Working working
                         && awaits(working.execution(), working.answer().call(), id, phases)
                 ? Optional.of(new Work(config, turn, working))

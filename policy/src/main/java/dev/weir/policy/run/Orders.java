@@ -29,7 +29,13 @@ record Orders(Scope scope, Call call) {
     Job job(Call.Flight flight) {
         Permit permit = flight.permit();
         Allowance allowance = scope.allowance();
-        var timing = new Job.Timing(permit.notBefore(), permit.startBy(), allowance.deadline(), call.aim().purpose() == Purpose.RECALL ? Math.max(1, allowance.recallMs(scope.now())) : allowance.allowedMs());
+        var timing = new Job.Timing(
+                permit.notBefore(),
+                permit.startBy(),
+                allowance.deadline(),
+                call.aim().purpose() == Purpose.RECALL
+                        ? Math.max(1, allowance.recallMs(scope.now()))
+                        : allowance.allowedMs());
         AttemptId id = scope.id(call);
         Execution execution = scope.execution();
         return switch (call.aim().purpose()) {
@@ -116,7 +122,13 @@ record Orders(Scope scope, Call call) {
 
     private @Nullable Keepsake keepsake() {
         return scope.execution().nature().chore() == Chore.KEEP
-                ? Json.read(Content.of(scope.dossier().request()).input().json().text().getBytes(UTF_8), Keepsake.class)
+                ? Json.read(
+                        Content.of(scope.dossier().request())
+                                .input()
+                                .json()
+                                .text()
+                                .getBytes(UTF_8),
+                        Keepsake.class)
                 : null;
     }
 

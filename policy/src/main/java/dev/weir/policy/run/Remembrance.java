@@ -42,7 +42,8 @@ record Remembrance(Task task, Turn turn, Execution execution) {
                                 task.definition(),
                                 terms.route(),
                                 terms.modelProfile(),
-                                terms.maxOutputTokens(), task.agent() == null ? null : terms.sessionId())))
+                                terms.maxOutputTokens(),
+                                task.agent() == null ? null : terms.sessionId())))
                         .toString();
     }
 
@@ -71,7 +72,8 @@ record Remembrance(Task task, Turn turn, Execution execution) {
                     execution.cause(),
                     new Keepsake(
                             scope,
-                            Content.of(dossier().request()).question(task), answer.stage(),
+                            Content.of(dossier().request()).question(task),
+                            answer.stage(),
                             answer.model(),
                             answer.text(),
                             expiresAt),

@@ -163,7 +163,10 @@ final class Router {
         drop(call);
         int index = requireNonNull(call.aim().basis());
         Use use = use(index);
-        if (use.isDoubted()) { record(index, use.in(Use.State.UNKNOWN, use.envelope())); return; }
+        if (use.isDoubted()) {
+            record(index, use.in(Use.State.UNKNOWN, use.envelope()));
+            return;
+        }
         // A call that has no answer yet stays pending, for a replay to make.
         stop = stopped.reason() == FailureReason.BUDGET_EXCEEDED
                 ? stopped.reason()

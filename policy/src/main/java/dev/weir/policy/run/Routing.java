@@ -107,7 +107,9 @@ record Routing(Task task, Closing closing, int serial) {
             return closing.fail(stop.reason());
         }
         // A stale answer may go to review and back to the planner, which cannot be shown a call with no result.
-return degrade.cacheTtl() != null && closing.execution().cacheKey() != null && !closing.transcript().awaitsResult()
+        return degrade.cacheTtl() != null
+                        && closing.execution().cacheKey() != null
+                        && !closing.transcript().awaitsResult()
                 ? Consultation.begin(task, closing, serial + 1, degrade.cacheTtl(), stop.reason())
                 : lastResort(stop.reason());
     }

@@ -42,7 +42,8 @@ record ToolCache(Turn turn, Execution execution) {
     private String key(Tool tool, Use use) {
         Terms terms = execution.terms();
         return Hashing.sha256()
-                .hashBytes(Json.bytes(Arrays.asList(terms.tenantId(), terms.userId(), terms.sessionId(), tool.name(), use.arguments())))
+                .hashBytes(Json.bytes(Arrays.asList(
+                        terms.tenantId(), terms.userId(), terms.sessionId(), tool.name(), use.arguments())))
                 .toString();
     }
 }

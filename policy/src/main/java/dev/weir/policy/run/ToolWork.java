@@ -63,8 +63,9 @@ final class ToolWork extends CallTurn {
         boolean sideEffects = tool == null || tool.effects().sideEffects();
         boolean repeatable = tool != null && tool.effects().idempotent();
         Use before = router.use(index);
-boolean doubted = before.isDoubted() || (reply.circumstance() == Reply.Circumstance.UNANSWERED && (sideEffects || !repeatable));
-Use use = outcome(before, new Use.Ran(name, sideEffects, doubted), reply);
+        boolean doubted = before.isDoubted()
+                || (reply.circumstance() == Reply.Circumstance.UNANSWERED && (sideEffects || !repeatable));
+        Use use = outcome(before, new Use.Ran(name, sideEffects, doubted), reply);
         router.record(index, use);
         if (use.state() == Use.State.OK
                 && tool != null

@@ -163,42 +163,46 @@ class SideEffectsTest {
         assertThat(rig.uses).hasSize(2);
     }
 
-@Test
-void aWholeStepThatIsAskedForAgainRepeatsNoneOfItsSideEffects() {
- Says both = toolCalls("ticket", "{}", "pay", "{}");
- Rig rig = rig("").replying(plan(both, both));
+    @Test
+    void aWholeStepThatIsAskedForAgainRepeatsNoneOfItsSideEffects() {
+        Says both = toolCalls("ticket", "{}", "pay", "{}");
+        Rig rig = rig("").replying(plan(both, both));
 
- rig.result();
+        rig.result();
 
- assertThat(used(rig)).containsExactly("ticket {}", "pay {}");
-}
+        assertThat(used(rig)).containsExactly("ticket {}", "pay {}");
+    }
 
-@Test
-void aRefusalAfterAPersonsRetryLeavesTheOutcomeUnknown() {
- Rig rig = rig("").replying(plan(toolCall("pay", "{}")));
- rig.using(use -> rig.uses.size() == 1 ? Does.timeOut() : Does.refuse("in progress")).result();
+    @Test
+    void aRefusalAfterAPersonsRetryLeavesTheOutcomeUnknown() {
+        Rig rig = rig("").replying(plan(toolCall("pay", "{}")));
+        rig.using(use -> rig.uses.size() == 1 ? Does.timeOut() : Does.refuse("in progress"))
+                .result();
 
- Result result = decide(rig, RunMessage.Action.RETRY, null, null);
+        Result result = decide(rig, RunMessage.Action.RETRY, null, null);
 
- assertThat(result.status()).isEqualTo(Result.Status.TRIAGE);
- assertThat(actions(result)).containsExactly("pay unknown");
-}
+        assertThat(result.status()).isEqualTo(Result.Status.TRIAGE);
+        assertThat(actions(result)).containsExactly("pay unknown");
+    }
 
-@Test
-void aRunThatIsSetAsideAfterASideEffectCanBeReplayed() {
- Rig rig = rig("").replying(plan(toolCall("pay", "{}"), toolCall("email", Agents.EMAIL)));
- rig.result();
- decide(rig, RunMessage.Action.CANCEL, RunMessage.Command.TO_BE_RESUMED, null);
+    @Test
+    void aRunThatIsSetAsideAfterASideEffectCanBeReplayed() {
+        Rig rig = rig("").replying(plan(toolCall("pay", "{}"), toolCall("email", Agents.EMAIL)));
+        rig.result();
+        decide(rig, RunMessage.Action.CANCEL, RunMessage.Command.TO_BE_RESUMED, null);
 
- assertThat(replay(rig).failureReason()).isEqualTo(FailureReason.APPROVAL_REQUIRED);
- assertThat(used(rig)).containsExactly("pay {}");
-}
+        assertThat(replay(rig).failureReason()).isEqualTo(FailureReason.APPROVAL_REQUIRED);
+        assertThat(used(rig)).containsExactly("pay {}");
+    }
 
-@Test
-void aRunThatStopsWithACallUnmadeGetsNoStaleAnswer() {
- Rig rig = rig("degrade: {cache_ttl: 1d}, max_cost_usd: 0.005, max_output_tokens: 100").replying(Says.answer("old"), toolCall("pay", "{}"));
- rig.resultOf("{'input': 'hi'}");
+    @Test
+    void aRunThatStopsWithACallUnmadeGetsNoStaleAnswer() {
+        Rig rig = rig("degrade: {cache_ttl: 1d}, max_cost_usd: 0.005, max_output_tokens: 100")
+                .replying(Says.answer("old"), toolCall("pay", "{}"));
+        rig.resultOf("{'input': 'hi'}");
 
- assertThat(rig.resultOf("{'input': 'hi', 'risk_level': 'high'}")).returns(Result.Status.DEGRADED, Result::status).returns(false, Result::cached);
-}
+        assertThat(rig.resultOf("{'input': 'hi', 'risk_level': 'high'}"))
+                .returns(Result.Status.DEGRADED, Result::status)
+                .returns(false, Result::cached);
+    }
 }

@@ -72,8 +72,12 @@ class ToolFaultsTest {
         Rig rig = rig("", "cache: {ttl: 10m}").replying(plan(toolCall("search", SEARCH)));
         List<Integer> made = new ArrayList<>();
 
-        for (String who :
-                List.of("'user_id': 'u'", "'user_id': 'u'", "'user_id': 'v'", "'user_id': 'u', 'session_id': 's'", "'user_id': 'u', 'tenant_id': 'x'")) {
+        for (String who : List.of(
+                "'user_id': 'u'",
+                "'user_id': 'u'",
+                "'user_id': 'v'",
+                "'user_id': 'u', 'session_id': 's'",
+                "'user_id': 'u', 'tenant_id': 'x'")) {
             made.add(rig.submit("{'input': 'hi', " + who + "}")
                     .advance(Duration.ofMinutes(1))
                     .uses

@@ -29,7 +29,8 @@ class RecallTest {
 
     @Test
     void factsAreWrittenAfterTheResultAndQuotedToTheirUserAlone() {
-        Rig rig = rig("memory: {model: scribe}, max_calls: 1"); Result first = rig.resultOf("{'user_id': 'u', 'input': 'I live in Porto'}");
+        Rig rig = rig("memory: {model: scribe}, max_calls: 1");
+        Result first = rig.resultOf("{'user_id': 'u', 'input': 'I live in Porto'}");
         rig.resultOf("{'user_id': 'u', 'input': 'Where?'}");
         rig.resultOf("{'input': 'Where?'}");
 
@@ -96,21 +97,30 @@ class RecallTest {
         assertThat(rig.resultOf("{'input': 'hello'}").cached()).isTrue();
     }
 
-@Test
-void aHitThatTheCriticRejectsIsAMiss() {
- Rig rig = rig("cache: {ttl: 1d, semantic: true}, critic: {model: scribe}, max_corrections: 0");
- rig.replying(Says.answer("apple"), Says.answer("{\"pass\": true}"), Says.answer("{\"pass\": false}"), Says.answer("pear"), Says.answer("{\"pass\": true}"));
- rig.resultOf("{'input': 'an apple'}");
+    @Test
+    void aHitThatTheCriticRejectsIsAMiss() {
+        Rig rig = rig("cache: {ttl: 1d, semantic: true}, critic: {model: scribe}, max_corrections: 0");
+        rig.replying(
+                Says.answer("apple"),
+                Says.answer("{\"pass\": true}"),
+                Says.answer("{\"pass\": false}"),
+                Says.answer("pear"),
+                Says.answer("{\"pass\": true}"));
+        rig.resultOf("{'input': 'an apple'}");
 
- assertThat(rig.resultOf("{'input': 'a pear'}")).returns("pear", Result::rawOutput).returns(false, Result::cached);
- assertThat(rig.calls.get(3).text()).isEqualTo("a pear");
-}
+        assertThat(rig.resultOf("{'input': 'a pear'}"))
+                .returns("pear", Result::rawOutput)
+                .returns(false, Result::cached);
+        assertThat(rig.calls.get(3).text()).isEqualTo("a pear");
+    }
 
-@Test
-void recallWaitsForAPermitOnlyAQuarterOfTheTime() {
- Rig rig = rig("memory: {model: scribe}, max_latency_ms: 4000");
- rig.stallGate(Duration.ofMillis(1_500));
+    @Test
+    void recallWaitsForAPermitOnlyAQuarterOfTheTime() {
+        Rig rig = rig("memory: {model: scribe}, max_latency_ms: 4000");
+        rig.stallGate(Duration.ofMillis(1_500));
 
- assertThat(rig.resultOf("{'user_id': 'u', 'input': 'hi'}")).returns(Result.Status.SUCCESS, Result::status).returns(List.of("memory_unavailable"), Result::flags);
-}
+        assertThat(rig.resultOf("{'user_id': 'u', 'input': 'hi'}"))
+                .returns(Result.Status.SUCCESS, Result::status)
+                .returns(List.of("memory_unavailable"), Result::flags);
+    }
 }

@@ -31,7 +31,11 @@ class SessionTest {
         rig.replying(call -> Says.answer(
                 call.model().equals("scribe")
                         ? "summary " + rig.calls.size()
-                        : "re " + Content.of(call.job().request()).input().tree().asText()));
+                        : "re "
+                                + Content.of(call.job().request())
+                                        .input()
+                                        .tree()
+                                        .asText()));
     }
 
     private Rig say(String id, String more) {
@@ -160,21 +164,28 @@ class SessionTest {
                 .isEqualTo(FailureReason.UNKNOWN_TASK);
     }
 
-@Test
-void aFieldThatThePromptLeavesOutIsInNoLaterTurn() {
- rig.restart("models: {m: {}}\ntasks: {t: {models: m, memory: true, prompt: 'Asks: {{input.text}}'}}");
- rig.replying(Says.answer("fine")).resultOf("{'session_id': 's', 'input': {'text': 'one', 'card': '4242'}}");
- rig.resultOf("{'session_id': 's', 'input': {'text': 'two'}}");
+    @Test
+    void aFieldThatThePromptLeavesOutIsInNoLaterTurn() {
+        rig.restart("models: {m: {}}\ntasks: {t: {models: m, memory: true, prompt: 'Asks: {{input.text}}'}}");
+        rig.replying(Says.answer("fine")).resultOf("{'session_id': 's', 'input': {'text': 'one', 'card': '4242'}}");
+        rig.resultOf("{'session_id': 's', 'input': {'text': 'two'}}");
 
- assertThat(rig.calls.get(1).text()).isEqualTo("Asks: one\nfine\nAsks: two");
-}
+        assertThat(rig.calls.get(1).text()).isEqualTo("Asks: one\nfine\nAsks: two");
+    }
 
-@Test
-void aCaseThatOutlastsItsSessionLeavesNoTurn() {
- say("risky", ", 'user_id': 'u'").advance(Duration.ofDays(31)).send("u", new UserMessage.ForgetUser("c"));
- rig.send("risky", new RunMessage.Command("c", RunMessage.Action.APPROVE, "me", rig.cases.get(0).result().caseId(), null));
+    @Test
+    void aCaseThatOutlastsItsSessionLeavesNoTurn() {
+        say("risky", ", 'user_id': 'u'").advance(Duration.ofDays(31)).send("u", new UserMessage.ForgetUser("c"));
+        rig.send(
+                "risky",
+                new RunMessage.Command(
+                        "c",
+                        RunMessage.Action.APPROVE,
+                        "me",
+                        rig.cases.get(0).result().caseId(),
+                        null));
 
- assertThat(rig.advance(Duration.ofMinutes(1)).results).hasSize(2);
- assertThat(rig.stored('r', 'm')).isZero();
-}
+        assertThat(rig.advance(Duration.ofMinutes(1)).results).hasSize(2);
+        assertThat(rig.stored('r', 'm')).isZero();
+    }
 }

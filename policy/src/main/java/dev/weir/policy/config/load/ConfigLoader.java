@@ -72,7 +72,7 @@ public final class ConfigLoader {
         Catalog<Model> models =
                 Catalog.read(file.require("models", "Add at least one model"), new ModelReader(providers)::read);
         Limits limits = file.get("limits").section(ConfigLoader::limits);
-Catalog<Tool> tools = ToolReader.read(file, models.names(), schemas, limits);
+        Catalog<Tool> tools = ToolReader.read(file, models.names(), schemas, limits);
         Optional<VectorSettings> vectors =
                 file.get("vectors").optionalSection(section -> MemoryReader.vectors(section, models));
         Model embedder = vectors.map(found -> models.sound().get(found.model())).orElse(null);
@@ -96,10 +96,12 @@ Catalog<Tool> tools = ToolReader.read(file, models.names(), schemas, limits);
         KafkaSettings kafka = file.get("kafka").section(section -> kafka(section, registry.isPresent()));
         return new Config(
                 kafka,
-                file.get("http").section(HttpReader::read), limits,
+                file.get("http").section(HttpReader::read),
+                limits,
                 registry.optionalSection(RegistryReader::read).orElse(null),
                 new SourceReader(tasks, kafka.topicPrefix()).read(file.get("sources")),
-                file.get("notify").section(ConfigLoader::notices), file.get("ledger").section(section -> DatabaseReader.ledger(section, kafka.applicationId())),
+                file.get("notify").section(ConfigLoader::notices),
+                file.get("ledger").section(section -> DatabaseReader.ledger(section, kafka.applicationId())),
                 providers.sound(),
                 models.sound(),
                 tools.sound(),

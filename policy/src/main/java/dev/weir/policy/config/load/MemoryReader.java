@@ -1,16 +1,12 @@
 package dev.weir.policy.config.load;
-import dev.weir.policy.config.DatabaseAddress;
 
-import com.google.common.base.Splitter;
+import dev.weir.policy.config.DatabaseAddress;
 import dev.weir.policy.config.Memory;
 import dev.weir.policy.config.Model;
 import dev.weir.policy.config.Provider;
 import dev.weir.policy.config.VectorSettings;
 import java.math.BigDecimal;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -21,17 +17,20 @@ record MemoryReader(Catalog<Model> models, boolean hasVectors) {
             "needs a database. Add vectors: {url: ..., model: ...} at the top level";
 
     static Optional<VectorSettings> vectors(Section vectors, Catalog<Model> models) {
-Optional<DatabaseAddress> address = DatabaseReader.address(vectors, vectors.require("url", "Give one such as postgresql://localhost:5432/weir"));
+        Optional<DatabaseAddress> address = DatabaseReader.address(
+                vectors, vectors.require("url", "Give one such as postgresql://localhost:5432/weir"));
 
-Setting setting = vectors.require("model", "Name the entry of models that makes embeddings");
+        Setting setting = vectors.require("model", "Name the entry of models that makes embeddings");
         return models.find(setting, "model")
                 .flatMap(model -> model.provider().dialect() == Provider.Api.ANTHROPIC
                         ? setting.<Model>reject(
                                 "has a provider with no embeddings endpoint. Use the openai or the gemini dialect")
                         : Optional.of(model))
-                .flatMap(model -> address.map(found -> new VectorSettings(found.url(), found.username(), found.password(), model.name()))); }
+                .flatMap(model -> address.map(
+                        found -> new VectorSettings(found.url(), found.username(), found.password(), model.name())));
+    }
 
-/** {@code usualModel} writes summaries and facts unless the setting names another. */
+    /** {@code usualModel} writes summaries and facts unless the setting names another. */
     Optional<Memory> memory(Setting setting, @Nullable String usualModel) {
         return setting.switchedSection(memory -> {
             String model =
@@ -67,6 +66,4 @@ Setting setting = vectors.require("model", "Name the entry of models that makes 
                 .map(BigDecimal::doubleValue)
                 .orElse(usual);
     }
-
-    
 }

@@ -1,10 +1,10 @@
 package dev.weir.policy.config.load;
-import dev.weir.policy.config.Limits;
 
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.model.JsonText;
+import dev.weir.policy.config.Limits;
 import dev.weir.policy.config.McpServer;
 import dev.weir.policy.config.Tool;
 import dev.weir.policy.config.Webhook;
@@ -26,7 +26,9 @@ record ToolReader(Catalog<McpServer> servers, Set<String> models, SchemaReader s
     static Catalog<Tool> read(Section file, Set<String> models, SchemaReader schemas, Limits limits) {
         var reader = new ToolReader(
                 Catalog.read(file.get("mcp_servers"), (name, server) -> server(name, server, schemas.folder())),
-                models, schemas, limits);
+                models,
+                schemas,
+                limits);
         Map<String, Setting> fallbacks = new LinkedHashMap<>();
         Catalog<Tool> tools = Catalog.read(file.get("tools"), (name, tool) -> {
             fallbacks.put(name, tool.get("fallback"));
@@ -81,7 +83,9 @@ record ToolReader(Catalog<McpServer> servers, Set<String> models, SchemaReader s
                 tool.get("retry").section(TaskReader::retry),
                 tool.get("limits").section(ModelReader::limits),
                 tool.get("circuit").section(ModelReader::circuit),
-                Math.min(limits.maxBytes(), tool.get("max_result_bytes").bytes(1, 1).orElse(DEFAULT_RESULT_BYTES)),
+                Math.min(
+                        limits.maxBytes(),
+                        tool.get("max_result_bytes").bytes(1, 1).orElse(DEFAULT_RESULT_BYTES)),
                 tool.get("cost_usd").decimal(0, 1_000_000).map(Money::fromUsd).orElse(0L),
                 onlyForReading(tool.get("cache"), effects)
                         .optionalSection(TaskReader::ttl)
