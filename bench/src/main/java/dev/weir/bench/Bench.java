@@ -15,7 +15,7 @@ import picocli.CommandLine.ScopeType;
             FaultsCommand.class,
             SpeedCommand.class,
             WaysCommand.class,
-            AgentsCommand.class
+            AgentsCommand.class, LedgerCommand.class
         })
 public final class Bench {
     @Option(

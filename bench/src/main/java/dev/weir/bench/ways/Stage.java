@@ -81,14 +81,15 @@ public final class Stage implements AutoCloseable {
                     .toCompletableFuture()
                     .join();
         }
-        Files.writeString(config(), """
+        Files.writeString(testbed.fleet().config(), """
                 schema_registry: {url: 'http://127.0.0.1:%d'}
                 sources: [{topic: documents, task: plain, request_id: value.id, input: value.text}]
                 """.formatted(port), StandardOpenOption.APPEND);
         testbed.fleet().start(0);
         testbed.fleet().awaitReady(0);
-        this.url = testbed.fleet().output(0).replaceFirst("(?s).*(http://[\\d.:]+).*", "$1");
-        this.client = closer.add(new WeirClient(testbed.cluster(), Records.JSON));
+        this.url = testbed.fleet().url(0);
+
+this.client = closer.add(new WeirClient(testbed.cluster(), Records.JSON));
     }
 
     /** New ids, in no order. */
@@ -126,39 +127,12 @@ public final class Stage implements AutoCloseable {
         http.close().await();
     }
 
-    /** Runs a command through the launcher of the jar's checkout, and gives the file with all that it printed. */
-    public Path weir(String... arguments) {
-        try {
-            Path printed = Files.createTempFile(testbed.folder(), "printed", ".txt");
-            List<String> command = new ArrayList<>();
-            command.add(jar.resolveSibling("../../weir").normalize().toString());
-            command.addAll(List.of(arguments));
-            command.addAll(List.of(
-                    "-c",
-                    config().toString(),
-                    "--data-dir",
-                    testbed.fleet().dataDir(0).toString()));
-            Process process = new ProcessBuilder(command)
-                    .redirectErrorStream(true)
-                    .redirectOutput(printed.toFile())
-                    .start();
-            if (process.onExit().join().exitValue() != 0) {
+    public void weir(String... arguments) { testbed.fleet().command(0, arguments); }
 
-                throw new IllegalStateException(String.join(" ", arguments) + " failed: "
-                        + Ascii.truncate(Files.readString(printed), 2_000, "…"));
-            }
-            return printed;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    @Override
+@Override
     public void close() {
         closer.close();
     }
 
-    private Path config() {
-        return testbed.folder().resolve("weir.yaml");
-    }
+    
 }

@@ -5,12 +5,12 @@ import {ago, duration, percent, plural, sum, words} from './format.js';
 import {link} from './route.js';
 import {causes} from './dead-letters.js';
 
-const FAULTY_SHARE = 0.2, FEWEST_CALLS = 5, CAUSES_LISTED = 2;
+const FAULTY_SHARE = 0.2, FEWEST_FAULTS = 5, CAUSES_LISTED = 2;
 
 function problems(state, caller, switchCircuit) {
   const go = (text, href) => caller.role !== 'observe' && h('a.button', {href}, text);
   const open = state.circuits.filter(circuit => circuit.state !== 'closed');
-  const faulty = state.lately.calls.filter(calls => calls.count >= FEWEST_CALLS && calls.faults >= FAULTY_SHARE * calls.count && !open.some(circuit => circuit.model === calls.name));
+  const faulty = state.lately.calls.filter(calls => calls.faults >= FEWEST_FAULTS && calls.faults >= FAULTY_SHARE * calls.count && !open.some(circuit => circuit.model === calls.name));
   const approvals = state.open_cases.approval_required ?? 0;
   const cases = sum(state.open_cases) - approvals;
   const probe = circuit => circuit.cause === 'manual' ? 'It stays open until it is closed.'

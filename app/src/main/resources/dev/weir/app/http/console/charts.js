@@ -4,7 +4,7 @@ const WIDTH = 560, HEIGHT = 170, LEFT = 52, TOP = 8, BOTTOM = 22;
 
 function roundUp(value) {
   const magnitude = 10 ** Math.floor(Math.log10(value));
-  return [1, 2, 3, 4, 6, 8, 10].find(step => step * magnitude >= value) * magnitude;
+  return [1, 1.2, 1.6, 2, 3, 4, 6, 8, 10].find(step => step * magnitude >= value) * magnitude;
 }
 
 function timeLabel(time, periodMs) {
@@ -32,7 +32,7 @@ export function chart({title, periods, periodMs, series, format, bars}) {
     ? values[layer].map((value, index) => value > 0 && svg(`rect.bar.${colour}`, {x: x(index) - thickness / 2, width: thickness, y: y(stacked(layer + 1, index)), height: y(0) - y(value)}))
     : svg(`path.line.${colour}`, {d: line(values[layer], x, y)}));
   const grid = [0, 0.5, 1].map(share => [
-    svg('line.grid', {x1: LEFT, x2: WIDTH, y1: y(top * share), y2: y(top * share)}),
+    svg('line.rule', {x1: LEFT, x2: WIDTH, y1: y(top * share), y2: y(top * share)}),
     highest > 0 && svg('text', {x: LEFT - 8, y: y(top * share) + 4, 'text-anchor': 'end'}, format(top * share))]);
   const last = periods.length - 1;
   const times = [[0, LEFT, 'start'], [Math.round(last / 2), x(Math.round(last / 2)), 'middle'], [last, WIDTH, 'end']]

@@ -22,8 +22,8 @@ export function pipeline(state, switchCircuit) {
       calls?.cost_usd > 0 && `${usd(calls.cost_usd * 3_600_000 / state.lately_ms)}/h`].filter(Boolean);
     return h(`.node.callee.${closed ? '' : 'down'}`,
       h('.row', h('strong', circuit.model), h('span.tag', state.tools.includes(circuit.model) ? 'tool' : 'model'), h('b', per(calls?.count))),
-      h('.row', pill(circuit.state, `circuit ${circuit.state}`), h('small', notes.join(' · ')),
-        switchCircuit && h('button.quiet', {onclick: () => switchCircuit(circuit.model, closed), 'aria-label': `${closed ? 'Open' : 'Close'} the circuit of ${circuit.model}`}, closed ? 'Open' : 'Close')));
+      h('.row', pill(circuit.state, closed ? 'taking calls' : `circuit ${circuit.state}`), h('small', notes.join(' · ')),
+        switchCircuit && h('button.quiet', {onclick: () => switchCircuit(circuit.model, closed)}, closed ? 'Open circuit' : 'Close circuit')));
   };
   const ending = (status, name, href) => h(`a.node.ending.${status}`, {href}, h('.row', h('i'), h('span', name), h('b', per(lately.verdicts[status]))));
 
