@@ -152,10 +152,10 @@ class Console(Check):
         self.find("td", "total must not be negative")
 
         self.find("nav a", "Overview", click=True)
-        self.find(".callee button", "Open circuit", click=True)
-        self.find("dialog button", "Open circuit", click=True)
-        self.find(".problem button", "Close circuit", click=True)
-        self.find("dialog button", "Close circuit", click=True)
+        self.find(".callee button", "Stop calls", click=True)
+        self.find("dialog button", "Stop calls", click=True)
+        self.find(".problem button", "Resume calls", click=True)
+        self.find("dialog button", "Resume calls", click=True)
         self.find(".toast", "The circuit of m is closed")
 
     def test_a_tenants_reviewer_sees_nothing_of_others(self) -> None:

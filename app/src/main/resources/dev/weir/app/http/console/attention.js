@@ -17,9 +17,9 @@ function problems(state, caller, switchCircuit) {
     : Date.parse(circuit.probe_at) > Date.now() && circuit.state === 'open' ? `The next probe is in ${duration(Date.parse(circuit.probe_at) - Date.now())}.` : 'The next call probes it.';
   return [
     ...open.map(circuit => ['failed', `${circuit.model} takes no calls`, `Its circuit opened ${ago(circuit.since)} (${words(circuit.cause)}). ${probe(circuit)}`,
-      switchCircuit && h('button', {onclick: () => switchCircuit(circuit.model, false)}, 'Close circuit')]),
+      switchCircuit && h('button', {onclick: () => switchCircuit(circuit.model, false)}, 'Resume calls')]),
     ...faulty.map(calls => ['degraded', `${percent(calls.faults, calls.count)} of calls to ${calls.name} fail`, `Mostly ${words(calls.fault)}.`,
-      switchCircuit && h('button', {onclick: () => switchCircuit(calls.name, true)}, 'Open circuit')]),
+      switchCircuit && h('button', {onclick: () => switchCircuit(calls.name, true)}, 'Stop calls')]),
     ...causes(state.dead_letters).slice(0, CAUSES_LISTED).map(cause => ['failed', `${plural(cause.count, 'dead letter')}: ${words(cause.reason)}`,
       `${cause.task ?? 'No task'}, the last ${ago(cause.last)}. ${cause.error ?? ''}`, caller.role === 'admin' && go('Replay…', link('dlq'))]),
     cases > 0 && ['triage', `${plural(cases, 'case')} in triage`,

@@ -15,7 +15,7 @@ export const tile = (title, figure, note) => h('.card.tile', h('h2', title), h('
 
 async function switchCircuit(name, open) {
   const text = open ? 'It gets no calls until you close it. Requests fall back or wait.' : 'It gets calls again at once, without a probe.';
-  if (await ask({title: `${open ? 'Open' : 'Close'} the circuit of ${name}?`, text, action: open ? 'Open circuit' : 'Close circuit'}) !== null) {
+  if (await ask({title: `${open ? 'Open' : 'Close'} the circuit of ${name}?`, text, action: open ? 'Stop calls' : 'Resume calls'}) !== null) {
     await post(`circuits/${encodeURIComponent(name)}/${open ? 'open' : 'close'}`)
       .then(circuit => toast(circuit.state ? `The circuit of ${name} is ${circuit.state}.` : 'The command is stored.'), error => toast(error.message, 'bad'));
   }

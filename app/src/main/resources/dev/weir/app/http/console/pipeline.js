@@ -23,7 +23,7 @@ export function pipeline(state, switchCircuit) {
     return h(`.node.callee.${closed ? '' : 'down'}`,
       h('.row', h('strong', circuit.model), h('span.tag', state.tools.includes(circuit.model) ? 'tool' : 'model'), h('b', per(calls?.count))),
       h('.row', pill(circuit.state, closed ? 'taking calls' : `circuit ${circuit.state}`), h('small', notes.join(' · ')),
-        switchCircuit && h('button.quiet', {onclick: () => switchCircuit(circuit.model, closed)}, closed ? 'Open circuit' : 'Close circuit')));
+        switchCircuit && h('button.quiet', {onclick: () => switchCircuit(circuit.model, closed)}, closed ? 'Stop calls' : 'Resume calls')));
   };
   const ending = (status, name, href) => h(`a.node.ending.${status}`, {href}, h('.row', h('i'), h('span', name), h('b', per(lately.verdicts[status]))));
 
