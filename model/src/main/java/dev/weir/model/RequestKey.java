@@ -13,6 +13,11 @@ public final class RequestKey {
         return tenantId == null ? requestId : requestId + SEPARATOR + tenantId;
     }
 
+    public static @Nullable String tenantOf(String key) {
+        int start = key.indexOf(SEPARATOR);
+        return start < 0 ? null : key.substring(start + 1);
+    }
+
     /** The part of any key that picks its partition. For a request it is the id, which producers often key by. */
     public static String placing(String key) {
         int end = key.indexOf(SEPARATOR);

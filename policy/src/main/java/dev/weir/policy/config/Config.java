@@ -22,6 +22,7 @@ public record Config(
         @Nullable RegistrySettings registry,
         Map<String, Source> sources,
         Notify notices,
+        Monitoring monitoring,
         LedgerSettings ledger,
         Map<String, Provider> providers,
         Map<String, Model> models,
@@ -32,11 +33,17 @@ public record Config(
         Map<String, Budget> budgets,
         @Nullable String runAccount) {
 
+    private static final String TENANT = "tenant/";
     private static final String TASKS = "tasks.";
     private static final String ON_RESULT = ".on_result";
 
     public static String tenantAccount(String tenant) {
-        return "tenant/" + tenant;
+        return TENANT + tenant;
+    }
+
+    /** Null for an account that is no tenant's. */
+    public static @Nullable String tenantOf(String account) {
+        return account.startsWith(TENANT) ? account.substring(TENANT.length()) : null;
     }
 
     public static String webhookOf(String task) {
@@ -67,8 +74,22 @@ public record Config(
         Map<String, Budget> capped = new LinkedHashMap<>(budgets);
         capped.put(account, new Budget(limit, Budget.Period.TOTAL, Budget.OnExhausted.WAIT));
         return new Config(
-                kafka, http, limits, registry, sources, notices, ledger, providers, models, tools, vectors, tasks,
-                chores, capped, account);
+                kafka,
+                http,
+                limits,
+                registry,
+                sources,
+                notices,
+                monitoring,
+                ledger,
+                providers,
+                models,
+                tools,
+                vectors,
+                tasks,
+                chores,
+                capped,
+                account);
     }
 
     public Config withTools(Map<String, Tool> described) {
@@ -79,6 +100,7 @@ public record Config(
                 registry,
                 sources,
                 notices,
+                monitoring,
                 ledger,
                 providers,
                 models,

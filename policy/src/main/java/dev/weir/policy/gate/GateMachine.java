@@ -11,6 +11,7 @@ import dev.weir.policy.config.Config;
 import dev.weir.policy.machine.Events;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Turn;
+import dev.weir.policy.protocol.AlertMessage;
 import dev.weir.policy.protocol.GateMessage;
 import dev.weir.policy.protocol.News;
 import dev.weir.policy.protocol.Symptom;
@@ -189,6 +190,10 @@ public final class GateMachine implements Machine<Gate, GateMessage> {
             long until = status.probeAt() == null ? NEVER : status.probeAt().toEpochMilli();
             Events.publish(
                     turn, turn.key(), Events.about(turn, Event.Type.CIRCUIT_CHANGED, turn.key(), detail, until, null));
+            if (config.monitoring().alerts().circuit()
+                    && after.circuit().isClosed() != before.circuit().isClosed()) {
+                turn.tell(turn.key(), new AlertMessage.CircuitMoved(status.cause()));
+            }
         }
         return after;
     }

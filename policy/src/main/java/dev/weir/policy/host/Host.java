@@ -79,6 +79,17 @@ public final class Host {
         return !due.isEmpty();
     }
 
+    /** The states of one kind of hub, by key. */
+    public <S extends Stored> Map<String, S> hubs(Class<S> stateType) {
+        Map<String, S> states = new HashMap<>();
+        hubs.forEach((address, hub) -> {
+            if (stateType.isInstance(hub.state)) {
+                states.put(address.key(), stateType.cast(hub.state));
+            }
+        });
+        return states;
+    }
+
     /** A host may send nothing while it is made, so it starts with its first record or timer. */
     private void advanceTo(long time) {
         now = time;

@@ -1,6 +1,15 @@
 package dev.weir.policy.host;
 
 import dev.weir.policy.agent.Step;
+import dev.weir.policy.alert.Census;
+import dev.weir.policy.alert.CensusMachine;
+import dev.weir.policy.alert.Outage;
+import dev.weir.policy.alert.OutageMachine;
+import dev.weir.policy.alert.Sample;
+import dev.weir.policy.alert.Shortage;
+import dev.weir.policy.alert.ShortageMachine;
+import dev.weir.policy.alert.Trend;
+import dev.weir.policy.alert.TrendMachine;
 import dev.weir.policy.arrival.ReplayMachine;
 import dev.weir.policy.arrival.Replayed;
 import dev.weir.policy.arrival.SchemaMachine;
@@ -92,7 +101,12 @@ public final class Machines {
             Session.Summary.class,
             PastTurn.class,
             UserMessage.class,
-            UserSessions.class);
+            UserSessions.class,
+            Outage.class,
+            Shortage.class,
+            Census.class,
+            Sample.class,
+            Trend.class);
 
     private Machines() {}
 
@@ -110,6 +124,10 @@ public final class Machines {
                 new ReplayMachine(reception),
                 new SchemaMachine(reception),
                 new CourierMachine(config),
-                new DigestMachine(config.notices()));
+                new DigestMachine(config.notices()),
+                new CensusMachine(),
+                new TrendMachine(config),
+                new OutageMachine(config),
+                new ShortageMachine(config));
     }
 }

@@ -3,12 +3,14 @@ package dev.weir.policy.money;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.model.Event;
+import dev.weir.policy.alert.ShortageMachine;
 import dev.weir.policy.config.Budget;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.machine.Events;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Rows;
 import dev.weir.policy.machine.Turn;
+import dev.weir.policy.protocol.AlertMessage;
 import dev.weir.policy.protocol.BudgetMessage;
 import dev.weir.policy.protocol.BudgetMessage.Hold;
 import dev.weir.policy.protocol.BudgetMessage.Reserve;
@@ -80,6 +82,9 @@ public final class BudgetMachine implements Machine<Account, BudgetMessage> {
                 Hold hold = settle.hold();
                 Account settled =
                         hold.period() == account.period() ? account.plus(settle.cost(), -hold.amount()) : account;
+                if (ShortageMachine.isLow(config, turn.key(), settled.spent())) {
+                    turn.tell(turn.key(), new AlertMessage.RunningLow(settled.period(), settled.spent()));
+                }
                 return wakeWaiters(settled, budget, turn);
             }
         });

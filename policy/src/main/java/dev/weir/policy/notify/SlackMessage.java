@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** A digest for Slack. Ids come from users, so they stand only in plain text, where Slack makes no link and no mention. */
+/** What Slack is told. Ids come from users, so they stand only in plain text, where Slack makes no link and no mention. */
 public final class SlackMessage {
     public static final String APPROVE = "weir_approve";
     public static final String REJECT = "weir_reject";
@@ -48,6 +48,11 @@ public final class SlackMessage {
         digest.first().forEach(notice -> blocks.addAll(approval(notice)));
         blocks.add(section("See them with: weir triage list"));
         return Map.of("text", headline, "blocks", blocks);
+    }
+
+    /** Slack reads markup in {@code headline}, so only {@code detail} may hold names. */
+    public static Map<String, Object> alert(String headline, String detail) {
+        return Map.of("text", headline, "blocks", List.of(section(headline), section(detail)));
     }
 
     public static Map<String, Object> decided(String caseId, RunMessage.Command command) {

@@ -14,6 +14,7 @@ import dev.weir.model.Result.Validation;
 import dev.weir.model.ToolAction;
 import dev.weir.model.TriageCase;
 import dev.weir.policy.agent.Transcript;
+import dev.weir.policy.alert.CensusMachine;
 import dev.weir.policy.config.Chore;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Model;
@@ -133,7 +134,7 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
                                         ? null
                                         : new TriageCase.ProposedCall(
                                                 call.tool(), null, call.idempotencyKey(), call.expiresAt()))));
-        diary().reached(Event.Type.CASE_OPENED, result);
+        reached(Event.Type.CASE_OPENED, result);
         leaveCache(null);
         leaveSession();
         return caseId;
@@ -190,8 +191,12 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
         return end(result(ending.withoutOutput(), null, List.of()));
     }
 
+    private void reached(Event.Type type, Result result) {
+        CensusMachine.count(config, turn, diary().reached(type, result), execution.pausedMs());
+    }
+
     private RunState end(Result result) {
-        diary().reached(Event.Type.FINISHED, result);
+        reached(Event.Type.FINISHED, result);
         dossier().close(execution, history.trail(), drafts);
         return new RunState.Finished(execution.known(turn.now()), result.status() == Status.FAILED);
     }

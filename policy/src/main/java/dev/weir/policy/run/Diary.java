@@ -60,8 +60,8 @@ record Diary(Turn turn, Execution execution) {
                                 shown)));
     }
 
-    void reached(Event.Type type, Result result) {
-        traced(event(type)
+    Event reached(Event.Type type, Result result) {
+        return traced(event(type)
                 .detail(execution.reviewed() ? Event.AFTER_REVIEW : null)
                 .with(result));
     }
@@ -116,8 +116,10 @@ record Diary(Turn turn, Execution execution) {
                 .publish();
     }
 
-    private void traced(EventBuilder event) {
-        Events.publish(turn, turn.key(), event.build(), execution.origin().headers());
+    private Event traced(EventBuilder builder) {
+        Event event = builder.build();
+        Events.publish(turn, turn.key(), event, execution.origin().headers());
+        return event;
     }
 
     private EventBuilder event(Event.Type type) {

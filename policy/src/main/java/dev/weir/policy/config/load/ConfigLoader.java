@@ -94,13 +94,15 @@ public final class ConfigLoader {
 
         Setting registry = file.get("schema_registry");
         KafkaSettings kafka = file.get("kafka").section(section -> kafka(section, registry.isPresent()));
+        Notify notices = file.get("notify").section(ConfigLoader::notices);
         return new Config(
                 kafka,
                 file.get("http").section(HttpReader::read),
                 limits,
                 registry.optionalSection(RegistryReader::read).orElse(null),
                 new SourceReader(tasks, kafka.topicPrefix()).read(file.get("sources")),
-                file.get("notify").section(ConfigLoader::notices),
+                notices,
+                MonitoringReader.read(file, notices),
                 file.get("ledger").section(section -> DatabaseReader.ledger(section, kafka.applicationId())),
                 providers.sound(),
                 models.sound(),

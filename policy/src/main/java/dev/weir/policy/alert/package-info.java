@@ -1,0 +1,5 @@
+/** Noticing incidents, and telling people of each once. */
+@NullMarked
+package dev.weir.policy.alert;
+
+import org.jspecify.annotations.NullMarked;
