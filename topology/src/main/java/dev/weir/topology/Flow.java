@@ -39,6 +39,7 @@ public final class Flow implements AutoCloseable {
             Cluster cluster,
             Layout layout,
             RecordWriter writer,
+            Observer observer,
             IntSupplier requestPartitions,
             Path stateDir,
             String instanceId) {
@@ -46,7 +47,7 @@ public final class Flow implements AutoCloseable {
         this.kafka = config.kafka();
         this.requestPartitions = requestPartitions;
         this.build = current -> new KafkaStreams(
-                Wiring.of(config, cluster, current, writer, () -> new SplittableRandom(seeds.nextLong())),
+                Wiring.of(config, cluster, current, writer, observer, () -> new SplittableRandom(seeds.nextLong())),
                 new StreamsConfig(FlowSettings.of(
                         config.kafka(),
                         config.kafka().applicationId(),

@@ -2,13 +2,16 @@ package dev.weir.topology;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.weir.client.Layout;
 import dev.weir.client.RecordWriter;
+import dev.weir.policy.gate.Desk;
 import dev.weir.policy.host.Host;
 import dev.weir.policy.machine.Machine;
 import dev.weir.policy.machine.Message;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.random.RandomGenerator;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -24,12 +27,16 @@ final class HostProcessor extends PacedProcessor<String, Message, Target, byte[]
     /** Timers run inside the transaction, so a flood of them must leave time for records and for the commit. */
     private static final long TIMER_BUDGET_NANOS = Duration.ofMillis(25).toNanos();
 
+    private static final long COUNT_EVERY_MS = 1_000;
+
     private final List<Machine<?, ?>> machines;
     private final Set<HostProcessor> running;
     private final Layout layout;
     private final RecordWriter writer;
+    private final Observer observer;
     private final RandomGenerator random;
     private @Nullable Host host;
+    private long countedAt;
 
     /** {@code running} is shared by the instance's processors, and holds those that have a partition now. */
     HostProcessor(
@@ -37,8 +44,10 @@ final class HostProcessor extends PacedProcessor<String, Message, Target, byte[]
             Set<HostProcessor> running,
             Layout layout,
             RecordWriter writer,
+            Observer observer,
             RandomGenerator random) {
         this.writer = writer;
+        this.observer = observer;
         this.running = running;
         this.machines = machines;
         this.layout = layout;
@@ -57,7 +66,12 @@ final class HostProcessor extends PacedProcessor<String, Message, Target, byte[]
         var store = new StreamsStore(context.getStateStore(Wiring.STORE));
         var hubStore = new StreamsStore(context.getStateStore(Wiring.HUB_STORE));
         host = new Host(
-                machines, context.taskId().partition(), store, hubStore, new Outbox(context, layout, writer), random);
+                machines,
+                context.taskId().partition(),
+                store,
+                hubStore,
+                new Outbox(context, layout, writer, observer),
+                random);
     }
 
     @Override
@@ -73,7 +87,9 @@ final class HostProcessor extends PacedProcessor<String, Message, Target, byte[]
 
     @Override
     public void close() {
-        running.remove(this);
+        if (running.remove(this)) {
+            observer.waiting(context().taskId().partition(), Map.of());
+        }
     }
 
     @Override
@@ -84,6 +100,19 @@ final class HostProcessor extends PacedProcessor<String, Message, Target, byte[]
                 && requireNonNull(host).wakeSome(context().currentSystemTimeMs())) {
             woke = true;
         }
+        countWaiting();
         return woke;
+    }
+
+    private void countWaiting() {
+        long now = context().currentSystemTimeMs();
+        if (Math.abs(now - countedAt) >= COUNT_EVERY_MS) {
+            countedAt = now;
+            observer.waiting(
+                    context().taskId().partition(),
+                    Maps.transformValues(
+                            requireNonNull(host).hubs(Desk.class),
+                            desk -> desk.line().waiting().tickets()));
+        }
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.client.Layout;
 import dev.weir.client.RecordWriter;
 import dev.weir.client.Topic;
+import dev.weir.model.Event;
 import dev.weir.policy.host.Codec;
 import dev.weir.policy.host.Post;
 import dev.weir.policy.machine.Header;
@@ -17,7 +18,8 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes what machines send and forwards it, stamped with the present so that retention counts from now. */
-record Outbox(ProcessorContext<Target, byte[]> context, Layout layout, RecordWriter writer) implements Post {
+record Outbox(ProcessorContext<Target, byte[]> context, Layout layout, RecordWriter writer, Observer observer)
+        implements Post {
     /** Room for the framing of a batch, a record and its headers. */
     private static final int FRAMING_BYTES = 4 << 10;
 
@@ -47,6 +49,9 @@ record Outbox(ProcessorContext<Target, byte[]> context, Layout layout, RecordWri
         boolean fits = size <= layout.maxBytes(topic(outlet));
         if (fits) {
             forward(topic(outlet), new Target(key, null), value, carried);
+            if (outlet == Turn.Outlet.EVENTS) {
+                observer.published((Event) record, headers);
+            }
         }
         return fits;
     }

@@ -75,9 +75,14 @@ public final class Wiring {
     }
 
     public static Topology of(
-            Config config, Cluster cluster, Layout layout, RecordWriter writer, Supplier<RandomGenerator> randomness) {
+            Config config,
+            Cluster cluster,
+            Layout layout,
+            RecordWriter writer,
+            Observer observer,
+            Supplier<RandomGenerator> randomness) {
         var wiring = new Wiring(cluster);
-        wiring.flow(config, layout, writer, randomness);
+        wiring.flow(config, layout, writer, observer, randomness);
         return wiring.topology;
     }
 
@@ -107,7 +112,12 @@ public final class Wiring {
     }
 
     /** The sub-topology that is added first has the number 0, which names its state on disk. */
-    private void flow(Config config, Layout layout, RecordWriter writer, Supplier<RandomGenerator> randomness) {
+    private void flow(
+            Config config,
+            Layout layout,
+            RecordWriter writer,
+            Observer observer,
+            Supplier<RandomGenerator> randomness) {
         List<String> parents = new ArrayList<>();
         for (Topic topic : FLOW_INPUTS) {
             parents.add(source(
@@ -128,7 +138,7 @@ public final class Wiring {
                 Machines.of(config, () -> bytesPerModel / Math.min(layout.partitions(), running.size() + 1));
         topology.addProcessor(
                 FLOW,
-                () -> new HostProcessor(machines, running, layout, writer, randomness.get()),
+                () -> new HostProcessor(machines, running, layout, writer, observer, randomness.get()),
                 parents.toArray(String[]::new));
         topology.addStateStore(
                 Stores.keyValueStoreBuilder(

@@ -57,7 +57,9 @@ class WiringTest {
         var settings = new Properties();
         settings.put(StreamsConfig.STATE_DIR_CONFIG, state.toString());
         driver = new TopologyTestDriver(
-                Wiring.of(config, cluster, layout, RecordWriter.JSON, () -> new Random(1)), settings, NOW);
+                Wiring.of(config, cluster, layout, RecordWriter.JSON, (event, headers) -> {}, () -> new Random(1)),
+                settings,
+                NOW);
     }
 
     @AfterEach

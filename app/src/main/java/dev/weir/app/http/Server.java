@@ -4,6 +4,7 @@ import com.google.common.net.HostAndPort;
 import dev.weir.app.CannotRun;
 import dev.weir.app.ops.Operations;
 import dev.weir.app.runtime.Instance;
+import dev.weir.app.signals.Metrics;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.HttpSettings;
 import io.vertx.core.http.HttpServer;
@@ -16,6 +17,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The HTTP API of one instance. */
 final class Server {
@@ -30,7 +32,7 @@ final class Server {
     private final String host;
 
     /** Listens until the instance closes. */
-    Server(Config config, Instance instance, Operations operations) {
+    Server(Config config, Instance instance, Operations operations, @Nullable Metrics metrics) {
         HttpSettings settings = config.http();
         Router router = Router.router(instance.vertx());
         CompletableFuture<CannotRun> failure = instance.failure();
@@ -54,6 +56,10 @@ final class Server {
         new CircuitsApi(operations).addTo(waiting);
         new MemoryApi(operations).addTo(waiting);
         new InsightApi(operations).addTo(waiting);
+        if (metrics != null) {
+            // The other threads may all be waiting for a database that is away.
+            new MetricsApi(metrics).addTo(sending);
+        }
         Console.addTo(router);
         Optional.ofNullable(config.notices().slackSigningSecret())
                 .ifPresent(secret -> new SlackApi(secret, operations, Clock.systemUTC()).addTo(waiting));

@@ -6,12 +6,16 @@ import dev.weir.app.ops.Reading;
 import dev.weir.app.runtime.Closer;
 import dev.weir.app.runtime.DataDir;
 import dev.weir.app.runtime.Instance;
+import dev.weir.app.signals.Metrics;
 import dev.weir.client.Cluster;
 import dev.weir.policy.config.Config;
+import dev.weir.topology.Observer;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** An instance that serves: the pipeline, its sources, the ledger and the HTTP API. */
 public final class Service implements AutoCloseable {
@@ -22,6 +26,7 @@ public final class Service implements AutoCloseable {
     private final Config config;
     private final Instance instance;
     private final Operations operations;
+    private final @Nullable Metrics metrics;
     private final Server server;
     private final CompletableFuture<?> stop;
     private final CompletableFuture<CannotRun> failure;
@@ -31,13 +36,15 @@ public final class Service implements AutoCloseable {
         Access.requireSafe(config.http());
         this.config = config;
         this.stop = stop;
-        this.instance = closer.add(new Instance(config, data, embeddedPort, notices, stop));
+        this.metrics = config.monitoring().metrics() ? new Metrics(config) : null;
+        List<Observer> observers = metrics == null ? List.of() : List.of(metrics.observer());
+        this.instance = closer.add(new Instance(config, data, embeddedPort, observers, notices, stop));
         this.failure = instance.failure();
         this.operations = closer.add(new Operations(
                 config,
                 instance.connection(),
                 Reading.within(STALE_AFTER, config.ledger(), instance.connection(), data.resolve(""))));
-        this.server = closer.unlessItFails(() -> new Server(config, instance, operations));
+        this.server = closer.unlessItFails(() -> new Server(config, instance, operations, metrics));
     }
 
     /** Returns false if it was stopped, or failed, before it was ready. */
@@ -45,6 +52,9 @@ public final class Service implements AutoCloseable {
         CompletableFuture<Void> ready = CompletableFuture.allOf(instance.readSources(), instance.start());
         if (config.ledger().follows()) {
             operations.reading().follow();
+        }
+        if (metrics != null) {
+            closer.add(metrics).watch(instance, operations);
         }
         CompletableFuture.anyOf(ready, stop, failure).join();
         return ready.isDone();

@@ -1,6 +1,9 @@
 package dev.weir.app.runtime;
 
 import dev.weir.app.CannotRun;
+import dev.weir.app.signals.EventLog;
+import dev.weir.app.signals.Observers;
+import dev.weir.app.signals.Traces;
 import dev.weir.client.Cluster;
 import dev.weir.client.RecordWriter;
 import dev.weir.client.Topic;
@@ -8,15 +11,18 @@ import dev.weir.connectors.executor.JobExecutor;
 import dev.weir.connectors.executor.Jobs;
 import dev.weir.connectors.tool.ToolClient;
 import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Monitoring;
 import dev.weir.policy.config.Source;
 import dev.weir.policy.config.Tool;
 import dev.weir.topology.Flow;
+import dev.weir.topology.Observer;
 import dev.weir.topology.Sources;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import java.io.IOException;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -51,6 +57,17 @@ public final class Instance implements AutoCloseable {
      */
     public Instance(
             Config config, DataDir dataDir, int embeddedPort, Consumer<String> notices, CompletableFuture<?> stop) {
+        this(config, dataDir, embeddedPort, List.of(), notices, stop);
+    }
+
+    /** {@code observers} hear the flow, beside the log and the traces. */
+    public Instance(
+            Config config,
+            DataDir dataDir,
+            int embeddedPort,
+            List<Observer> observers,
+            Consumer<String> notices,
+            CompletableFuture<?> stop) {
         String applicationId = config.kafka().applicationId();
         this.config = config;
         this.dataDir = dataDir;
@@ -71,6 +88,7 @@ public final class Instance implements AutoCloseable {
                     cluster,
                     connection.layout(),
                     writer,
+                    withLogAndTraces(observers),
                     () -> connection.partitions(cluster.name(Topic.REQUESTS)).size(),
                     dataDir.resolve("state"),
                     dataDir.instanceId()));
@@ -165,6 +183,16 @@ public final class Instance implements AutoCloseable {
     @Override
     public void close() {
         closer.close();
+    }
+
+    private Observer withLogAndTraces(List<Observer> others) {
+        List<Observer> all = new ArrayList<>(others);
+        all.add(closer.add(new EventLog()));
+        Monitoring.Tracing tracing = config.monitoring().tracing();
+        if (tracing != null) {
+            all.add(closer.add(new Traces(config, tracing, dataDir.instanceId())));
+        }
+        return new Observers(all);
     }
 
     private Map<String, Tool> describe(ToolClient tools) {

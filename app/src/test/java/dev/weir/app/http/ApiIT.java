@@ -294,6 +294,6 @@ class ApiIT {
                                         path.getKey().replaceAll("\\{\\w+}", "x"),
                                         path.getValue().has("post") ? "" : null)
                                 .status())
-                        .isEqualTo(path.getKey().startsWith("/v1") ? 401 : 200));
+                        .isEqualTo(path.getKey().matches("/v1/.*|/metrics") ? 401 : 200));
     }
 }

@@ -18,12 +18,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The checks that are jobs of their own: of an answer that a person approved, and of a request that is slow to check. */
 final class CheckJobs {
-    private static final Logger LOG = LoggerFactory.getLogger(CheckJobs.class);
     private static final int MOST_UNVETTED_PER_TASK = 256;
 
     private final Config config;
@@ -37,8 +34,9 @@ final class CheckJobs {
         this.intake = new Intake(config);
     }
 
-    void check(Job.OutputCheck check, Consumer<Message> answer) {
-        workers.check(lane(check.task()), () -> new RunMessage.Checked(check.id(), checked(check)), answer::accept);
+    void check(Job.OutputCheck check, JobLog log, Consumer<Message> answer) {
+        workers.check(
+                lane(check.task()), () -> new RunMessage.Checked(check.id(), checked(check, log)), answer::accept);
     }
 
     /** No desk has admitted it, so it is given back when its task has its share of the executor. */
@@ -61,14 +59,14 @@ final class CheckJobs {
         return task != null && config.tasks().containsKey(task) ? task : "";
     }
 
-    private Draft checked(Job.OutputCheck check) {
+    private Draft checked(Job.OutputCheck check, JobLog log) {
         try {
             Task task = config.tasks().get(check.task());
             return task == null
                     ? check.draft().rejected(Outcome.INVALID_OUTPUT, List.of("The task no longer exists."))
                     : new Judge(config, task, Content.of(check.request())).approved(check.draft());
         } catch (RuntimeException | StackOverflowError e) {
-            LOG.error("A check failed", e);
+            log.error("A check failed", e);
             return check.draft().rejected(Outcome.INVALID_OUTPUT, List.of("The checks could not be run."));
         }
     }

@@ -10,13 +10,9 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Starts each job that holds a permit at its time. */
 final class Dispatcher {
-    private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
-
     private final Vertx vertx;
     private final Clock clock;
     private final Workers workers;
@@ -33,8 +29,8 @@ final class Dispatcher {
         this.workers = workers;
     }
 
-    void run(Job.Permitted job, BooleanSupplier mayStart, Consumer<Message> answer, Start start) {
-        var attempt = new Try(job.id(), job.timing(), clock, mayStart, answer);
+    void run(String run, Job.Permitted job, BooleanSupplier mayStart, Consumer<Message> answer, Start start) {
+        var attempt = new Try(run, job.id(), job.timing(), clock, mayStart, answer);
         Turnstile turnstile = turnstiles.computeIfAbsent(job.callee(), callee -> new Turnstile(workers));
         Runnable enter = () -> turnstile.enter(() -> {
             guard(attempt, start);
@@ -56,7 +52,7 @@ final class Dispatcher {
         } catch (InvalidRequest e) {
             attempt.uncalled(Outcome.BAD_REQUEST, String.valueOf(e.getMessage()));
         } catch (RuntimeException | StackOverflowError e) {
-            LOG.error("A call could not be prepared", e);
+            attempt.log().error("A call could not be prepared", e);
             attempt.uncalled(Outcome.UNKNOWN_FAILURE, "The call could not be prepared.");
         }
     }

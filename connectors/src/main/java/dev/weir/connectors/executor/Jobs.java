@@ -48,27 +48,28 @@ public final class Jobs implements AutoCloseable {
         Runnable handOver = job.accept(new Job.Handler<>() {
             @Override
             public Runnable call(Job.ModelCall call) {
-                return () -> dispatcher.run(call, mayStart, answer, attempt -> calls.start(call, attempt));
+                return () -> dispatcher.run(run, call, mayStart, answer, attempt -> calls.start(call, attempt));
             }
 
             @Override
             public Runnable use(Job.ToolUse use) {
-                return () -> dispatcher.run(use, mayStart, answer, attempt -> tools.start(use, attempt));
+                return () -> dispatcher.run(run, use, mayStart, answer, attempt -> tools.start(use, attempt));
             }
 
             @Override
             public Runnable recall(Job.Recall recall) {
-                return () -> dispatcher.run(recall, mayStart, answer, attempt -> memory.recall(recall, attempt));
+                return () -> dispatcher.run(run, recall, mayStart, answer, attempt -> memory.recall(recall, attempt));
             }
 
             @Override
             public Runnable memorise(Job.Memorise memorise) {
-                return () -> dispatcher.run(memorise, mayStart, answer, attempt -> memory.memorise(memorise, attempt));
+                return () ->
+                        dispatcher.run(run, memorise, mayStart, answer, attempt -> memory.memorise(memorise, attempt));
             }
 
             @Override
             public Runnable check(Job.OutputCheck check) {
-                return () -> checks.check(check, answer);
+                return () -> checks.check(check, new JobLog(run, check.id()), answer);
             }
 
             @Override

@@ -32,12 +32,9 @@ import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Embeds, and then reads or writes the vector database. Its threads are its own, so a database that hangs holds up no other job. */
 final class MemoryJobs implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(MemoryJobs.class);
     /** A request goes on without its memory rather than wait longer than this for it. */
     private static final Duration LONGEST_RECALL = Duration.ofSeconds(10);
     /** For so long after a fault of the database, jobs fail at once and pay for no embedding. */
@@ -94,7 +91,7 @@ final class MemoryJobs implements AutoCloseable {
                     () -> new Judge.Finding(
                             Outcome.SUCCESS,
                             List.of(),
-                            similar.flatMap(answer -> checked(task, content, answer))
+                            similar.flatMap(answer -> checked(task, content, answer, attempt))
                                     .orElse(null)),
                     finding -> attempt.answer(embedded.reply(), finding, JsonText.of(Json.MAPPER.valueToTree(facts))));
         });
@@ -161,17 +158,17 @@ final class MemoryJobs implements AutoCloseable {
                 return;
             }
         } catch (SQLException | RuntimeException e) {
-            LOG.warn(NO_DATABASE, e);
+            attempt.log().warn(NO_DATABASE, e);
             restUntil = clock.millis() + REST_MS;
         }
         attempt.answer(reply.rejected(Outcome.UNKNOWN_FAILURE, NO_DATABASE), null);
     }
 
-    private Optional<Draft> checked(Task task, Content content, Vectors.Answer answer) {
+    private Optional<Draft> checked(Task task, Content content, Vectors.Answer answer, Try attempt) {
         try {
             return new Judge(config, task, content).similar(answer.stage(), answer.model(), answer.text());
         } catch (RuntimeException | StackOverflowError e) {
-            LOG.error("A check failed", e);
+            attempt.log().error("A check failed", e);
             return Optional.empty();
         }
     }

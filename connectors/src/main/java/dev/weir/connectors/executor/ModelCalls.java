@@ -26,12 +26,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Makes calls to models, and checks the replies. */
 final class ModelCalls {
-    private static final Logger LOG = LoggerFactory.getLogger(ModelCalls.class);
     /** Keeps large answers to a pace that the flow can take, since other outcomes queue behind them. */
     private static final long LARGE_REPLY_STAYS_MS = 1_000;
 
@@ -87,7 +84,7 @@ final class ModelCalls {
             if (call.schemaInPrompt() && reply.outcome() == Outcome.SUCCESS) {
                 promptOnly.add(schema);
             }
-            workers.check(task.name(), () -> judge(call, new Judge(config, task, content), reply), finding -> {
+            workers.check(task.name(), () -> judge(call, new Judge(config, task, content), reply, attempt), finding -> {
                 attempt.answer(reply, finding, null);
                 if (space.isLarge() && finding.draft() != null) {
                     vertx.setTimer(LARGE_REPLY_STAYS_MS, timer -> space.release());
@@ -98,11 +95,11 @@ final class ModelCalls {
         });
     }
 
-    private static Judge.Finding judge(Job.ModelCall call, Judge judge, Reply reply) {
+    private static Judge.Finding judge(Job.ModelCall call, Judge judge, Reply reply, Try attempt) {
         try {
             return judge.judge(call, reply);
         } catch (InvalidRequest | RuntimeException | StackOverflowError e) {
-            LOG.error("A check failed", e);
+            attempt.log().error("A check failed", e);
             return new Judge.Finding(Outcome.UNKNOWN_FAILURE, List.of("The answer could not be checked."), null);
         }
     }

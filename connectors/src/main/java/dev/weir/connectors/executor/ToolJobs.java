@@ -9,13 +9,9 @@ import dev.weir.policy.conversation.Part;
 import dev.weir.policy.protocol.Job;
 import dev.weir.policy.request.Content;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Makes calls to tools. Each is checked once more, since a fallback, a replay or a new configuration may hold it to other rules. */
 final class ToolJobs {
-    private static final Logger LOG = LoggerFactory.getLogger(ToolJobs.class);
-
     private final Config config;
     private final ToolClient tools;
     private final Workers workers;
@@ -32,7 +28,7 @@ final class ToolJobs {
             attempt.uncalled(Outcome.MODEL_UNAVAILABLE, "The tool is no longer configured.");
             return;
         }
-        workers.check(tool.name(), () -> faults(tool, job), faults -> {
+        workers.check(tool.name(), () -> faults(tool, job, attempt), faults -> {
             if (!faults.isEmpty()) {
                 attempt.uncalled(Outcome.INVALID_TOOL_CALL, String.join("; ", faults));
             } else if (attempt.begin(tool.timeout())) {
@@ -45,7 +41,7 @@ final class ToolJobs {
         });
     }
 
-    private List<String> faults(Tool tool, Job.ToolUse job) {
+    private List<String> faults(Tool tool, Job.ToolUse job, Try attempt) {
         try {
             var call = new Part.ToolCall("", tool.name(), job.call().arguments().text(), null);
             return ToolCallCheck.judge(
@@ -57,7 +53,7 @@ final class ToolJobs {
                             config.limits().maxDepth())
                     .errors();
         } catch (RuntimeException | StackOverflowError e) {
-            LOG.error("A check failed", e);
+            attempt.log().error("A check failed", e);
             return List.of("The arguments could not be checked.");
         }
     }

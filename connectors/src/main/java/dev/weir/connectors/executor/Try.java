@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Try {
     private static final long TIMER_SLACK_MS = 10;
 
+    private final String run;
     private final AttemptId id;
     private final Job.Timing timing;
     private final Clock clock;
@@ -30,7 +31,8 @@ final class Try {
     private boolean boundByDeadline;
     private long latencyMs;
 
-    Try(AttemptId id, Job.Timing timing, Clock clock, BooleanSupplier mayStart, Consumer<Message> answer) {
+    Try(String run, AttemptId id, Job.Timing timing, Clock clock, BooleanSupplier mayStart, Consumer<Message> answer) {
+        this.run = run;
         this.id = id;
         this.timing = timing;
         this.clock = clock;
@@ -49,6 +51,10 @@ final class Try {
         timeoutMs = Math.min(timeLeft, timeout.toMillis());
         boundByDeadline = timeLeft < timeout.toMillis();
         return true;
+    }
+
+    JobLog log() {
+        return new JobLog(run, id);
     }
 
     long timeoutMs() {
