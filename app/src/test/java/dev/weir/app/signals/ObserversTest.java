@@ -90,7 +90,7 @@ class ObserversTest {
 
     @Test
     void aCollectorThatNeverAnswersHoldsUpNothing() throws Exception {
-        try (var silent = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (var silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Config config = config("tracing: {endpoint: 'http://127.0.0.1:" + silent.getLocalPort() + "'}");
             Event event = failure("t", "m");
 
