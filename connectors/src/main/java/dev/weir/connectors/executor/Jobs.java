@@ -26,11 +26,11 @@ public final class Jobs implements AutoCloseable {
     private final Webhooks webhooks;
     private volatile Predicate<String> mayCall = run -> true;
 
-    public Jobs(Config config, @Nullable SchemaRegistry registry, ToolClient toolClient, Vertx vertx, Clock clock) {
+    public Jobs(Config config, @Nullable SchemaRegistry registry, ToolClient toolClient, Staging staging, Vertx vertx, Clock clock) {
         var providers = new ProviderClient(vertx, config.limits(), clock);
         this.dispatcher = new Dispatcher(vertx, clock, workers);
-        this.calls = new ModelCalls(config, vertx, providers, workers);
-        this.tools = new ToolJobs(config, toolClient, workers);
+        this.calls = new ModelCalls(config, vertx, providers, staging, workers);
+        this.tools = new ToolJobs(config, toolClient, staging, workers);
         this.memory = new MemoryJobs(config, clock, providers, workers);
         this.checks = new CheckJobs(config, workers);
         this.schemas = new SchemaLookUps(registry);
@@ -48,12 +48,12 @@ public final class Jobs implements AutoCloseable {
         Runnable handOver = job.accept(new Job.Handler<>() {
             @Override
             public Runnable call(Job.ModelCall call) {
-                return () -> dispatcher.run(call, mayStart, answer, attempt -> calls.start(call, attempt));
+                return () -> dispatcher.run(call, mayStart, answer, attempt -> calls.start(run, call, attempt));
             }
 
             @Override
             public Runnable use(Job.ToolUse use) {
-                return () -> dispatcher.run(use, mayStart, answer, attempt -> tools.start(use, attempt));
+                return () -> dispatcher.run(use, mayStart, answer, attempt -> tools.start(run, use, attempt));
             }
 
             @Override

@@ -2,6 +2,7 @@ package dev.weir.connectors.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import io.vertx.core.Future;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Maps;
 import dev.weir.connectors.provider.Invocation;
@@ -39,6 +40,7 @@ final class ModelCalls {
     private final Vertx vertx;
     private final ProviderClient providers;
     private final Map<String, ReplySpace> replySpaces;
+    private final Staging staging;
     private final Workers workers;
     /** Schemas that a model has refused natively and then taken in the prompt. */
     private final Set<ModelSchema> promptOnly = Collections.newSetFromMap(CacheBuilder.newBuilder()
@@ -48,7 +50,8 @@ final class ModelCalls {
 
     private record ModelSchema(String model, int schemaHash) {}
 
-    ModelCalls(Config config, Vertx vertx, ProviderClient providers, Workers workers) {
+    ModelCalls(Config config, Vertx vertx, ProviderClient providers, Staging staging, Workers workers) {
+        this.staging = staging;
         this.config = config;
         this.vertx = vertx;
         this.workers = workers;
@@ -58,7 +61,7 @@ final class ModelCalls {
                 model -> new ReplySpace(Headroom.ofThisProcess().replyBytesPerModel()));
     }
 
-    void start(Job.ModelCall whole, Try attempt) throws InvalidRequest {
+    void start(String run, Job.ModelCall whole, Try attempt) throws InvalidRequest {
         Job.ModelCall call = whole.withoutRequest();
         Task task = config.task(call.task());
         Model model = config.models().get(call.callee());
@@ -82,7 +85,10 @@ final class ModelCalls {
             return;
         }
         ReplySpace.Claim space = requireNonNull(replySpaces.get(model.name())).claim();
-        providers.call(invocation, attempt.timeoutMs(), space).onSuccess(reply -> {
+        Future<Reply> replied = staging.reply(run, call)
+                .map(Future::succeededFuture)
+                .orElseGet(() -> providers.call(invocation, attempt.timeoutMs(), space));
+        replied.onSuccess(reply -> {
             attempt.replied();
             if (call.schemaInPrompt() && reply.outcome() == Outcome.SUCCESS) {
                 promptOnly.add(schema);

@@ -1,5 +1,7 @@
 package dev.weir.connectors.executor;
 
+import dev.weir.policy.agent.ToolReply;
+import io.vertx.core.Future;
 import dev.weir.connectors.tool.ToolClient;
 import dev.weir.model.Outcome;
 import dev.weir.policy.check.ToolCallCheck;
@@ -18,15 +20,17 @@ final class ToolJobs {
 
     private final Config config;
     private final ToolClient tools;
+    private final Staging staging;
     private final Workers workers;
 
-    ToolJobs(Config config, ToolClient tools, Workers workers) {
+    ToolJobs(Config config, ToolClient tools, Staging staging, Workers workers) {
+        this.staging = staging;
         this.config = config;
         this.tools = tools;
         this.workers = workers;
     }
 
-    void start(Job.ToolUse job, Try attempt) {
+    void start(String run, Job.ToolUse job, Try attempt) {
         Tool tool = config.tools().get(job.callee());
         if (tool == null) {
             attempt.uncalled(Outcome.MODEL_UNAVAILABLE, "The tool is no longer configured.");
@@ -36,7 +40,10 @@ final class ToolJobs {
             if (!faults.isEmpty()) {
                 attempt.uncalled(Outcome.INVALID_TOOL_CALL, String.join("; ", faults));
             } else if (attempt.begin(tool.timeout())) {
-                tools.call(tool, job.call(), attempt.timeoutMs()).onSuccess(reply -> {
+                Future<ToolReply> replied = staging.result(run, tool)
+                        .map(body -> Future.succeededFuture(tools.staged(tool, body)))
+                        .orElseGet(() -> tools.call(tool, job.call(), attempt.timeoutMs()));
+                replied.onSuccess(reply -> {
                     attempt.replied();
                     workers.execute(() ->
                             attempt.answer(reply.asReply(), reply.envelope().json()));

@@ -1,5 +1,7 @@
 package dev.weir.connectors.tool;
 
+import dev.weir.policy.conversation.Reply;
+import dev.weir.model.JsonText;
 import dev.weir.connectors.provider.Secrets;
 import dev.weir.policy.agent.ToolReply;
 import dev.weir.policy.agent.ToolRequest;
@@ -36,11 +38,18 @@ public final class ToolClient implements AutoCloseable {
      * @param timeoutMs a deadline over connecting, sending and reading the result
      */
     public Future<ToolReply> call(Tool tool, ToolRequest request, long timeoutMs) {
-        Secrets hidden = secrets.computeIfAbsent(tool.name(), name -> ToolSecrets.of(tool));
-        var replies = new Replies(tool, hidden, config.limits().maxDepth(), clock, clock.millis());
+        Replies replies = replies(tool);
         return tool.mcp() != null
                 ? mcp.call(tool.mcp(), request, timeoutMs, replies)
                 : http.call(tool, request, timeoutMs, replies);
+    }
+
+    /** Reads {@code body} as it would the tool's own answer, and calls nothing. */
+    public ToolReply staged(Tool tool, JsonText body) {
+        Replies replies = replies(tool);
+        ToolReply stated = replies.stated(body.text(), null, 0);
+        ToolReply reply = stated != null ? stated : replies.succeeded(body.text(), null);
+        return new ToolReply(reply.outcome(), null, reply.envelope(), 0, Reply.Circumstance.STAGED);
     }
 
     /**
@@ -59,5 +68,10 @@ public final class ToolClient implements AutoCloseable {
     public void close() {
         http.close();
         mcp.close();
+    }
+
+    private Replies replies(Tool tool) {
+        Secrets hidden = secrets.computeIfAbsent(tool.name(), name -> ToolSecrets.of(tool));
+        return new Replies(tool, hidden, config.limits().maxDepth(), clock, clock.millis());
     }
 }

@@ -55,6 +55,8 @@ public record Reply(
         /** The call was sent and no whole reply came back, so it may be billed. */
         UNANSWERED,
         /** A bad request that blames the native schema or JSON mode. It may pass with the schema in the prompt. */
-        SCHEMA_REFUSED
+        SCHEMA_REFUSED,
+        /** An eval made the reply up, so it says nothing of the model or the tool. */
+        STAGED
     }
 }

@@ -1,5 +1,6 @@
 package dev.weir.policy.protocol;
 
+import dev.weir.policy.conversation.Reply;
 import dev.weir.model.Outcome;
 import dev.weir.model.Priority;
 import dev.weir.policy.conversation.RateLimits;
@@ -81,6 +82,9 @@ public sealed interface DeskMessage extends Message {
         }
 
         public static Release after(Permit permit, RunMessage.Classified reply) {
+            if (reply.circumstance() == Reply.Circumstance.STAGED) {
+                return unused(permit);
+            }
             return new Release(
                     permit, Symptom.of(reply), reply.usage(), reply.latencyMs(), reply.waitMs(), reply.rateLimits());
         }

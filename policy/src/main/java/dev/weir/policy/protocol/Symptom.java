@@ -15,6 +15,9 @@ public enum Symptom {
     UNKNOWN;
 
     public static Symptom of(RunMessage.Classified reply) {
+        if (reply.circumstance() == Reply.Circumstance.STAGED) {
+            return UNUSED;
+        }
         return switch (reply.outcome()) {
             case PROVIDER_ERROR -> FAULT;
             case TIMEOUT -> reply.cutShort() ? UNKNOWN : FAULT;

@@ -19,6 +19,9 @@ record Billing(Config config, Execution execution, Call.Flight flight, Classifie
         Model model = config.models().get(flight.permit().model());
         Price price = model == null ? null : model.price();
         Usage usage = reply.usage();
+        if (reply.circumstance() == Reply.Circumstance.STAGED) {
+            return new History.Bill(Usage.NONE, price == null ? null : 0L, usage != null);
+        }
         if (usage != null) {
             return new History.Bill(usage, price == null ? null : Money.cost(price, usage), true);
         }

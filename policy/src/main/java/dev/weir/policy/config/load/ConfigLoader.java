@@ -1,5 +1,7 @@
 package dev.weir.policy.config.load;
 
+import java.util.function.UnaryOperator;
+import java.util.Collection;
 import dev.weir.model.Json;
 import dev.weir.policy.config.Chore;
 import dev.weir.policy.config.Config;
@@ -37,8 +39,18 @@ public final class ConfigLoader {
     private ConfigLoader() {}
 
     public static Config load(Path file, Map<String, String> env) throws ConfigException {
+        return load(file, env, UnaryOperator.identity());
+    }
+
+    /** The file as {@code weir eval} runs it, with a judging task for each of the models {@code judges}. */
+    public static Config loadForEval(Path file, Map<String, String> env, Collection<String> judges)
+            throws ConfigException {
+        return load(file, env, root -> EvalEdition.of(root, judges));
+    }
+
+    private static Config load(Path file, Map<String, String> env, UnaryOperator<Yaml> edit) throws ConfigException {
         try {
-            return read(Files.readString(file), file.toString(), file.resolveSibling(""), env);
+            return read(Files.readString(file), file.toString(), file.resolveSibling(""), env, edit);
         } catch (NoSuchFileException e) {
             throw new ConfigException(
                     List.of(file + ": there is no such file. Write one with \"weir init\", or name it with -c"));
@@ -52,12 +64,14 @@ public final class ConfigLoader {
 
     /** Reads a configuration whose schema files are in {@code folder}. Messages call it {@code weir.yaml}. */
     public static Config parse(String yaml, Path folder, Map<String, String> env) throws ConfigException {
-        return read(yaml, DEFAULT_NAME, folder, env);
+        return read(yaml, DEFAULT_NAME, folder, env, UnaryOperator.identity());
     }
 
-    private static Config read(String yaml, String name, Path folder, Map<String, String> env) throws ConfigException {
+    private static Config read(String yaml, String name, Path folder, Map<String, String> env, UnaryOperator<Yaml> edit) throws ConfigException {
         var mistakes = new Mistakes();
-        Yaml root = new YamlReader(name, new Environment(env, mistakes)::expand, mistakes).read(yaml);
+        // The edit comes first, so that what it takes out needs none of its variables.
+        Yaml written = new YamlReader(name, mistakes).read(yaml);
+        Yaml root = new Environment(env, mistakes).expandAll(edit.apply(written));
         var schemas = new SchemaReader(folder, mistakes);
         Config config = new Setting("", new Place(name, 1), root, mistakes).section(file -> config(file, schemas));
         if (mistakes.count() > 0) {

@@ -2,6 +2,7 @@ package dev.weir.policy.config.load;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,7 +34,19 @@ final class Environment {
         return text.replace(MASKED_OPEN, '{').replace(MASKED_CLOSE, '}');
     }
 
-    Yaml expand(Yaml.Scalar scalar) {
+    Yaml expandAll(Yaml value) {
+        if (value instanceof Yaml.Sequence list) {
+            return new Yaml.Sequence(list.place(), list.items().stream().map(this::expandAll).toList());
+        }
+        if (value instanceof Yaml.Mapping mapping) {
+            Map<String, Yaml.Entry> entries = new LinkedHashMap<>(mapping.entries());
+            entries.replaceAll((key, entry) -> new Yaml.Entry(entry.place(), expandAll(entry.value())));
+            return new Yaml.Mapping(mapping.place(), entries);
+        }
+        return value instanceof Yaml.Scalar scalar ? expand(scalar) : value;
+    }
+
+    private Yaml expand(Yaml.Scalar scalar) {
         var text = new StringBuilder();
         boolean substituted = false;
         boolean broken = false;

@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.Mark;
@@ -30,13 +29,11 @@ final class YamlReader {
             .build();
 
     private final String file;
-    private final Function<Yaml.Scalar, Yaml> expand;
     private final Mistakes mistakes;
     private int values;
 
-    YamlReader(String file, Function<Yaml.Scalar, Yaml> expand, Mistakes mistakes) {
+    YamlReader(String file, Mistakes mistakes) {
         this.file = file;
-        this.expand = expand;
         this.mistakes = mistakes;
     }
 
@@ -68,7 +65,7 @@ final class YamlReader {
         }
         Place place = place(node.getStartMark());
         if (node instanceof ScalarNode scalar) {
-            return expand.apply(new Yaml.Scalar(place, Environment.unmask(scalar.getValue()), scalar.isPlain(), false));
+            return new Yaml.Scalar(place, Environment.unmask(scalar.getValue()), scalar.isPlain(), false);
         }
         if (node instanceof SequenceNode sequence) {
             return new Yaml.Sequence(
