@@ -29,6 +29,9 @@ tasks:
         message: the amounts of line_items must add up to total, within 0.02
       - check: appears_in(output.invoice_number, input)
         message: invoice_number must appear in the document
+      - check: '!output.line_items.exists(item, item.description.matches("([0-9][ -]?){15}[0-9]"))'
+        message: a description must not hold a card number
+    review_when: output.total > 50000
     critic:
       model: cheap
       instructions: The vendor is who issued the invoice, not who is billed.

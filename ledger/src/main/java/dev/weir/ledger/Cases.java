@@ -81,6 +81,19 @@ public final class Cases {
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
+    /** The closed cases that follow the id {@code after}, without the approvals of tool calls. */
+    public List<Case> closed(@Nullable String task, @Nullable String tenant, String after, int limit) {
+        Where where = Where.ANY
+                .and("case_id > ?", after)
+                .and("task_type = ?", task)
+                .and("tenant_id = ?", tenant)
+                .and("reason <> ?", FailureReason.APPROVAL_REQUIRED);
+        return database.query(
+                "SELECT * FROM cases WHERE NOT is_open AND " + where.sql() + " ORDER BY case_id LIMIT " + limit,
+                where.values(),
+                this::read);
+    }
+
     public Optional<Case> byId(String caseId) {
         return database.query("SELECT * FROM cases WHERE case_id = ?", List.of(caseId), this::read).stream()
                 .findAny();

@@ -9,7 +9,8 @@ import picocli.CommandLine.Command;
             TriageListCommand.class,
             DecisionCommand.Approve.class,
             DecisionCommand.Reject.class,
-            DecisionCommand.Retry.class
+            DecisionCommand.Retry.class,
+            TriageExportCommand.class
         },
         footer = {"%nExample:", "  weir triage list", "  weir show CASE", "  weir triage approve CASE"})
 final class TriageCommand {}

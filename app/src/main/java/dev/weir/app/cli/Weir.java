@@ -35,6 +35,7 @@ import picocli.CommandLine.ScopeType;
             TriageCommand.class,
             CircuitsCommand.class,
             ReportCommand.class,
+            EvalCommand.class,
             ForgetCommand.class,
             TopicsCommand.class,
             SimulateCommand.class
@@ -42,7 +43,7 @@ import picocli.CommandLine.ScopeType;
         footer = {
             "%nExample:",
             "  weir demo",
-            "%nExit status: 0 done; 1 some request ended in triage or failed; 2 it could not do the job."
+            "%nExit status: 0 done; 1 some request ended in triage or failed, or an eval regressed; 2 it could not do the job."
         })
 public final class Weir {
     static final int DONE = 0;

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 
 /** A simulated model that reads the sample invoices, and gets each wrong in its own way at first. */
 final class UnreliableClerk implements Script {
-    private static final Pattern INVOICE = Pattern.compile(
+    static final Pattern INVOICE = Pattern.compile(
             "(?<vendor>.+)\\nInvoice (?<number>\\S+)\\nDate: (?<date>.+)\\nBill to: (?<buyer>.+)\\n(?s:.*)"
                     + "Total: (?<total>\\S+) (?<currency>\\w+)");
     private static final Pattern ITEM = Pattern.compile("(?m)^- (.+): (\\S+)$");
@@ -67,7 +67,7 @@ final class UnreliableClerk implements Script {
         };
     }
 
-    private static ObjectNode read(Matcher invoice, String document) {
+    static ObjectNode read(Matcher invoice, String document) {
         ObjectNode answer = Json.MAPPER
                 .createObjectNode()
                 .put("vendor", invoice.group("vendor"))
@@ -85,7 +85,7 @@ final class UnreliableClerk implements Script {
         return answer.put("total", new BigDecimal(invoice.group("total")));
     }
 
-    private static Response criticise(String evidence) {
+    static Response criticise(String evidence) {
         JsonNode shown = new JsonText(evidence).tree();
         boolean right = shown.at("/request/0/user")
                 .asText()

@@ -18,9 +18,9 @@ import java.util.stream.Collectors;
 
 /** A simulated planner for the sample requests. It keeps no state, so it knows only what Weir puts in its prompt. */
 final class UnreliablePlanner implements Script {
-    private static final Pattern REQUEST = Pattern.compile("From (?<company>.+) <(?<email>.+)>: (?<message>.+)");
+    static final Pattern REQUEST = Pattern.compile("From (?<company>.+) <(?<email>.+)>: (?<message>.+)");
     private static final Pattern TOPIC = Pattern.compile("charged twice|refund|password");
-    private static final Pattern TICKET = Pattern.compile("T-\\d+");
+    static final Pattern TICKET = Pattern.compile("T-\\d+");
     private static final Duration THINKING = Duration.ofMillis(150);
 
     @Override
@@ -80,13 +80,13 @@ final class UnreliablePlanner implements Script {
         return Response.toolCall("send_email", json(email));
     }
 
-    private static String found(List<JsonNode> results, String field) {
+    static String found(List<JsonNode> results, String field) {
         return results.stream()
                 .map(result -> result.path("data").path(field).asText())
                 .collect(Collectors.joining());
     }
 
-    private static String json(Object arguments) {
+    static String json(Object arguments) {
         return new String(Json.bytes(arguments), UTF_8);
     }
 }

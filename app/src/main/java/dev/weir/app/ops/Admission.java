@@ -31,7 +31,7 @@ public final class Admission {
             @Nullable String sessionId,
             byte[] json) {}
 
-    Admission(Config config) {
+    public Admission(Config config) {
         this.config = config;
         this.intake = new Intake(config);
     }

@@ -1,12 +1,12 @@
 package dev.weir.app.runtime;
 
-import dev.weir.connectors.executor.Staging;
 import dev.weir.app.CannotRun;
 import dev.weir.client.Cluster;
 import dev.weir.client.RecordWriter;
 import dev.weir.client.Topic;
 import dev.weir.connectors.executor.JobExecutor;
 import dev.weir.connectors.executor.Jobs;
+import dev.weir.connectors.executor.Staging;
 import dev.weir.connectors.tool.ToolClient;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Source;
@@ -57,7 +57,12 @@ public final class Instance implements AutoCloseable {
 
     /** An instance for an eval, some of whose calls {@code staging} answers. */
     public Instance(
-            Config config, DataDir dataDir, int embeddedPort, Consumer<String> notices, CompletableFuture<?> stop, Staging staging) {
+            Config config,
+            DataDir dataDir,
+            int embeddedPort,
+            Consumer<String> notices,
+            CompletableFuture<?> stop,
+            Staging staging) {
         String applicationId = config.kafka().applicationId();
         this.config = config;
         this.dataDir = dataDir;
@@ -70,7 +75,8 @@ public final class Instance implements AutoCloseable {
             closer.add(() -> vertx.close().await());
             ToolClient tools = closer.add(new ToolClient(config, vertx, Clock.systemUTC()));
             Config described = config.withTools(describe(tools));
-            this.jobs = closer.add(new Jobs(described, connection.registry(), tools, staging, vertx, Clock.systemUTC()));
+            this.jobs =
+                    closer.add(new Jobs(described, connection.registry(), tools, staging, vertx, Clock.systemUTC()));
             closer.add(new Trimmer(cluster, connection.admin(), applicationId));
             // The executor closes first, so that the flow is there for the outcomes of the last calls.
             this.flow = closer.add(new Flow(

@@ -26,7 +26,13 @@ public final class Jobs implements AutoCloseable {
     private final Webhooks webhooks;
     private volatile Predicate<String> mayCall = run -> true;
 
-    public Jobs(Config config, @Nullable SchemaRegistry registry, ToolClient toolClient, Staging staging, Vertx vertx, Clock clock) {
+    public Jobs(
+            Config config,
+            @Nullable SchemaRegistry registry,
+            ToolClient toolClient,
+            Staging staging,
+            Vertx vertx,
+            Clock clock) {
         var providers = new ProviderClient(vertx, config.limits(), clock);
         this.dispatcher = new Dispatcher(vertx, clock, workers);
         this.calls = new ModelCalls(config, vertx, providers, staging, workers);

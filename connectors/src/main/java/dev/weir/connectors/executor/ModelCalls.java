@@ -2,7 +2,6 @@ package dev.weir.connectors.executor;
 
 import static java.util.Objects.requireNonNull;
 
-import io.vertx.core.Future;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Maps;
 import dev.weir.connectors.provider.Invocation;
@@ -21,6 +20,7 @@ import dev.weir.policy.conversation.Reply;
 import dev.weir.policy.protocol.Job;
 import dev.weir.policy.request.Content;
 import dev.weir.policy.request.InvalidRequest;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.Collections;
 import java.util.List;

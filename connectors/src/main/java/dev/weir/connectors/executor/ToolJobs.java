@@ -1,15 +1,15 @@
 package dev.weir.connectors.executor;
 
-import dev.weir.policy.agent.ToolReply;
-import io.vertx.core.Future;
 import dev.weir.connectors.tool.ToolClient;
 import dev.weir.model.Outcome;
+import dev.weir.policy.agent.ToolReply;
 import dev.weir.policy.check.ToolCallCheck;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Tool;
 import dev.weir.policy.conversation.Part;
 import dev.weir.policy.protocol.Job;
 import dev.weir.policy.request.Content;
+import io.vertx.core.Future;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

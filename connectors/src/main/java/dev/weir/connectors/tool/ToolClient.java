@@ -1,12 +1,12 @@
 package dev.weir.connectors.tool;
 
-import dev.weir.policy.conversation.Reply;
-import dev.weir.model.JsonText;
 import dev.weir.connectors.provider.Secrets;
+import dev.weir.model.JsonText;
 import dev.weir.policy.agent.ToolReply;
 import dev.weir.policy.agent.ToolRequest;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Tool;
+import dev.weir.policy.conversation.Reply;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.io.IOException;

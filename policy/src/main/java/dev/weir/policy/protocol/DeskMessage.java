@@ -1,9 +1,9 @@
 package dev.weir.policy.protocol;
 
-import dev.weir.policy.conversation.Reply;
 import dev.weir.model.Outcome;
 import dev.weir.model.Priority;
 import dev.weir.policy.conversation.RateLimits;
+import dev.weir.policy.conversation.Reply;
 import dev.weir.policy.conversation.Usage;
 import dev.weir.policy.machine.Message;
 import java.util.List;

@@ -1,7 +1,5 @@
 package dev.weir.policy.config.load;
 
-import java.util.function.UnaryOperator;
-import java.util.Collection;
 import dev.weir.model.Json;
 import dev.weir.policy.config.Chore;
 import dev.weir.policy.config.Config;
@@ -19,12 +17,14 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +67,8 @@ public final class ConfigLoader {
         return read(yaml, DEFAULT_NAME, folder, env, UnaryOperator.identity());
     }
 
-    private static Config read(String yaml, String name, Path folder, Map<String, String> env, UnaryOperator<Yaml> edit) throws ConfigException {
+    private static Config read(String yaml, String name, Path folder, Map<String, String> env, UnaryOperator<Yaml> edit)
+            throws ConfigException {
         var mistakes = new Mistakes();
         // The edit comes first, so that what it takes out needs none of its variables.
         Yaml written = new YamlReader(name, mistakes).read(yaml);

@@ -36,7 +36,8 @@ final class Environment {
 
     Yaml expandAll(Yaml value) {
         if (value instanceof Yaml.Sequence list) {
-            return new Yaml.Sequence(list.place(), list.items().stream().map(this::expandAll).toList());
+            return new Yaml.Sequence(
+                    list.place(), list.items().stream().map(this::expandAll).toList());
         }
         if (value instanceof Yaml.Mapping mapping) {
             Map<String, Yaml.Entry> entries = new LinkedHashMap<>(mapping.entries());

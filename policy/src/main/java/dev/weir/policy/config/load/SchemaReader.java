@@ -46,8 +46,7 @@ record SchemaReader(Path folder, Mistakes mistakes) {
             Path file = folder.resolve(name);
             return name.toLowerCase(Locale.ROOT).endsWith(".json")
                     ? jsonFile(file)
-                    : YamlToJson.convert(
-                            new YamlReader(file.toString(), mistakes).read(Files.readString(file)));
+                    : YamlToJson.convert(new YamlReader(file.toString(), mistakes).read(Files.readString(file)));
         } catch (NoSuchFileException e) {
             return setting.reject(
                     "names a file that does not exist: " + e.getFile() + ". Its path is relative to the configuration");
