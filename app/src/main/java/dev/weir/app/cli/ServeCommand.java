@@ -1,4 +1,7 @@
 package dev.weir.app.cli;
+import picocli.CommandLine.Option;
+import dev.weir.app.runtime.Duty;
+import dev.weir.app.CannotRun;
 
 import dev.weir.app.http.Service;
 import dev.weir.app.runtime.DataDir;
@@ -21,6 +24,9 @@ import picocli.CommandLine.Command;
             "  kcat -C -b localhost -t weir.results -X isolation.level=read_committed"
         })
 final class ServeCommand extends PipelineAction {
+    @Option(names = "--role", description = "all (the default), flow for the stream processors alone, or executor for the calls alone.")
+    Duty.Role role = Duty.Role.ALL;
+
     ServeCommand(Terminal terminal) {
         super(terminal);
     }
@@ -28,9 +34,12 @@ final class ServeCommand extends PipelineAction {
     @Override
     public Integer call() throws ConfigException {
         Config config = loadConfig();
+        if (role != Duty.Role.ALL && config.kafka().bootstrapServers() == null) {
+            throw new CannotRun("--role needs a broker that the other half can share. Set kafka.bootstrap_servers.");
+        }
         CompletableFuture<Void> stop = terminal.stopRequests().get();
         try (DataDir data = claimDataDir();
-                var service = new Service(config, data, config.kafka().embeddedPort(), progress()::notice, stop)) {
+                var service = new Service(config, data, config.kafka().embeddedPort(), role, progress()::notice, stop)) {
             if (service.start()) {
                 Cluster cluster = service.cluster();
                 say(

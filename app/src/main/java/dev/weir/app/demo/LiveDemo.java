@@ -1,4 +1,5 @@
 package dev.weir.app.demo;
+import dev.weir.app.runtime.Duty;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -35,7 +36,7 @@ public record LiveDemo(Narrator out, Consumer<String> notices, CompletableFuture
                 DataDir data = DataDir.claim(example.dataDir())) {
             Files.write(example.folder().resolve("weir.yaml"), bothExamples(port));
             try (var service =
-                    new Service(example.config(Map.of("SUPPORT_TOOLS_URL", tools.url())), data, 0, notices, stop)) {
+                    new Service(example.config(Map.of("SUPPORT_TOOLS_URL", tools.url())), data, 0, Duty.Role.ALL, notices, stop)) {
                 ScheduledExecutorService timer = Daemons.timer("weir-demo");
                 try {
                     if (service.start()) {

@@ -1,4 +1,5 @@
 package dev.weir.app.http;
+import dev.weir.app.runtime.Duty;
 
 import dev.weir.app.CannotRun;
 import dev.weir.app.ops.Operations;
@@ -23,7 +24,8 @@ public final class Service implements AutoCloseable {
     private static final Duration STALE_AFTER = Duration.ofSeconds(3);
 
     private final Closer closer = new Closer();
-    private final Config config;
+    private final Duty.Role role;
+    private final boolean followsLedger;
     private final Instance instance;
     private final Operations operations;
     private final @Nullable Metrics metrics;
@@ -32,13 +34,14 @@ public final class Service implements AutoCloseable {
     private final CompletableFuture<CannotRun> failure;
 
     /** Listens at once, and takes no work before {@link #start}. */
-    public Service(Config config, DataDir data, int embeddedPort, Consumer<String> notices, CompletableFuture<?> stop) {
+    public Service(Config config, DataDir data, int embeddedPort, Duty.Role role, Consumer<String> notices, CompletableFuture<?> stop) {
         Access.requireSafe(config.http());
-        this.config = config;
+        this.role = role;
+        this.followsLedger = role.hasFlow() && config.ledger().follows();
         this.stop = stop;
         this.metrics = config.monitoring().metrics() ? new Metrics(config) : null;
         List<Observer> observers = metrics == null ? List.of() : List.of(metrics.observer());
-        this.instance = closer.add(new Instance(config, data, embeddedPort, observers, notices, stop));
+        this.instance = closer.add(new Instance(config, data, embeddedPort, Duty.serving(role, observers), notices, stop));
         this.failure = instance.failure();
         this.operations = closer.add(new Operations(
                 config,
@@ -49,12 +52,12 @@ public final class Service implements AutoCloseable {
 
     /** Returns false if it was stopped, or failed, before it was ready. */
     public boolean start() {
-        CompletableFuture<Void> ready = CompletableFuture.allOf(instance.readSources(), instance.start());
-        if (config.ledger().follows()) {
+        CompletableFuture<Void> ready = role.hasFlow() ? CompletableFuture.allOf(instance.readSources(), instance.start()) : instance.start();
+        if (followsLedger) {
             operations.reading().follow();
         }
         if (metrics != null) {
-            closer.add(metrics).watch(instance, operations);
+            closer.add(metrics).watch(instance, operations, followsLedger);
         }
         CompletableFuture.anyOf(ready, stop, failure).join();
         return ready.isDone();

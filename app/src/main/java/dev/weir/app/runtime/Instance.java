@@ -43,8 +43,8 @@ public final class Instance implements AutoCloseable {
     private final Connection connection;
     private final Vertx vertx;
     private final Jobs jobs;
-    private final Flow flow;
-    private final JobExecutor executor;
+    private final @Nullable Flow flow;
+    private final @Nullable JobExecutor executor;
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
     private volatile @Nullable BrokerWatch watch;
 
@@ -57,17 +57,10 @@ public final class Instance implements AutoCloseable {
      */
     public Instance(
             Config config, DataDir dataDir, int embeddedPort, Consumer<String> notices, CompletableFuture<?> stop) {
-        this(config, dataDir, embeddedPort, List.of(), notices, stop);
+        this(config, dataDir, embeddedPort, Duty.USUAL, notices, stop);
     }
 
-    /** {@code observers} hear the flow, beside the log and the traces. */
-    public Instance(
-            Config config,
-            DataDir dataDir,
-            int embeddedPort,
-            List<Observer> observers,
-            Consumer<String> notices,
-            CompletableFuture<?> stop) {
+    public Instance(Config config, DataDir dataDir, int embeddedPort, Duty duty, Consumer<String> notices, CompletableFuture<?> stop) {
         String applicationId = config.kafka().applicationId();
         this.config = config;
         this.dataDir = dataDir;
@@ -80,25 +73,24 @@ public final class Instance implements AutoCloseable {
             closer.add(() -> vertx.close().await());
             ToolClient tools = closer.add(new ToolClient(config, vertx, Clock.systemUTC()));
             Config described = config.withTools(describe(tools));
-            this.jobs = closer.add(new Jobs(described, connection.registry(), tools, vertx, Clock.systemUTC()));
+            this.jobs =
+                    closer.add(new Jobs(described, connection.registry(), tools, duty.staging(), vertx, Clock.systemUTC()));
             closer.add(new Trimmer(cluster, connection.admin(), applicationId));
             // The executor closes first, so that the flow is there for the outcomes of the last calls.
-            this.flow = closer.add(new Flow(
+            this.flow = !duty.role().hasFlow() ? null : closer.add(new Flow(
                     described,
                     cluster,
                     connection.layout(),
                     writer,
-                    withLogAndTraces(observers),
+                    withLogAndTraces(duty.observers()),
                     () -> connection.partitions(cluster.name(Topic.REQUESTS)).size(),
                     dataDir.resolve("state"),
                     dataDir.instanceId()));
-            this.executor = closer.add(
+            this.executor = !duty.role().hasExecutor() ? null : closer.add(
                     new JobExecutor(cluster, applicationId, dataDir.instanceId(), connection.hostsBroker(), jobs));
         } catch (RuntimeException e) {
             throw closer.abandon(e);
         }
-        watch(flow.failure());
-        watch(executor.failure());
     }
 
     /** Vert.x without its cache folder, which would be left behind by a kill. */
@@ -112,7 +104,16 @@ public final class Instance implements AutoCloseable {
     /** The future completes when the instance takes work. */
     public CompletableFuture<Void> start() {
         watch = closer.add(new BrokerWatch(connection, notices));
-        return CompletableFuture.allOf(flow.start(), executor.start());
+        List<CompletableFuture<Void>> parts = new ArrayList<>();
+        if (flow != null) {
+            watch(flow.failure());
+            parts.add(flow.start());
+        }
+        if (executor != null) {
+            watch(executor.failure());
+            parts.add(executor.start());
+        }
+        return CompletableFuture.allOf(parts.toArray(CompletableFuture<?>[]::new));
     }
 
     /** Keeps it from calling a model or a tool for any request but those of these keys. */
@@ -150,7 +151,7 @@ public final class Instance implements AutoCloseable {
 
     public boolean isReady() {
         BrokerWatch started = watch;
-        return flow.isRunning() && started != null && started.isReachable();
+        return (flow == null || flow.isRunning()) && started != null && started.isReachable();
     }
 
     /** Whether another instance works the same topics, so that the two would share each other's requests. */
@@ -159,7 +160,7 @@ public final class Instance implements AutoCloseable {
     }
 
     public int runningCalls() {
-        return executor.running();
+        return executor == null ? 0 : executor.running();
     }
 
     public Connection connection() {
@@ -176,7 +177,9 @@ public final class Instance implements AutoCloseable {
 
     /** Starts no more calls, and waits for those that are running. The flow goes on. */
     public void drain() {
-        executor.drain();
+        if (executor != null) {
+ executor.drain();
+}
     }
 
     /** Waits for the calls that are running, so that none is paid for twice. */

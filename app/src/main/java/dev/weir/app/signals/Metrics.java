@@ -32,7 +32,7 @@ public final class Metrics implements AutoCloseable {
     }
 
     /** Adds the gauges, and starts to read those that come from Kafka and the ledger. */
-    public synchronized void watch(Instance instance, Operations operations) {
+    public synchronized void watch(Instance instance, Operations operations, boolean followsLedger) {
         new JvmMemoryMetrics().bindTo(registry);
         collections.bindTo(registry);
         Gauge.builder("weir.running.calls", instance::runningCalls)
@@ -40,7 +40,7 @@ public final class Metrics implements AutoCloseable {
                 .register(registry);
         var probes = new FleetProbes(new Lag(config, instance.connection()), operations);
         polls.add(new Poll("kafka", registry, probes.ofKafka()));
-        if (config.ledger().follows()) {
+        if (followsLedger) {
             polls.add(new Poll("ledger", registry, probes.ofLedger()));
         }
     }

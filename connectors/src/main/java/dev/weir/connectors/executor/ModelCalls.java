@@ -20,6 +20,7 @@ import dev.weir.policy.conversation.Reply;
 import dev.weir.policy.protocol.Job;
 import dev.weir.policy.request.Content;
 import dev.weir.policy.request.InvalidRequest;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.util.Collections;
 import java.util.List;
@@ -36,6 +37,7 @@ final class ModelCalls {
     private final Vertx vertx;
     private final ProviderClient providers;
     private final Map<String, ReplySpace> replySpaces;
+    private final Staging staging;
     private final Workers workers;
     /** Schemas that a model has refused natively and then taken in the prompt. */
     private final Set<ModelSchema> promptOnly = Collections.newSetFromMap(CacheBuilder.newBuilder()
@@ -45,7 +47,8 @@ final class ModelCalls {
 
     private record ModelSchema(String model, int schemaHash) {}
 
-    ModelCalls(Config config, Vertx vertx, ProviderClient providers, Workers workers) {
+    ModelCalls(Config config, Vertx vertx, ProviderClient providers, Staging staging, Workers workers) {
+        this.staging = staging;
         this.config = config;
         this.vertx = vertx;
         this.workers = workers;
@@ -55,7 +58,7 @@ final class ModelCalls {
                 model -> new ReplySpace(Headroom.ofThisProcess().replyBytesPerModel()));
     }
 
-    void start(Job.ModelCall whole, Try attempt) throws InvalidRequest {
+    void start(String run, Job.ModelCall whole, Try attempt) throws InvalidRequest {
         Job.ModelCall call = whole.withoutRequest();
         Task task = config.task(call.task());
         Model model = config.models().get(call.callee());
@@ -79,7 +82,10 @@ final class ModelCalls {
             return;
         }
         ReplySpace.Claim space = requireNonNull(replySpaces.get(model.name())).claim();
-        providers.call(invocation, attempt.timeoutMs(), space).onSuccess(reply -> {
+        Future<Reply> replied = staging.reply(run, call)
+                .map(Future::succeededFuture)
+                .orElseGet(() -> providers.call(invocation, attempt.timeoutMs(), space));
+        replied.onSuccess(reply -> {
             attempt.replied();
             if (call.schemaInPrompt() && reply.outcome() == Outcome.SUCCESS) {
                 promptOnly.add(schema);
