@@ -15,7 +15,8 @@ import picocli.CommandLine.ScopeType;
             FaultsCommand.class,
             SpeedCommand.class,
             WaysCommand.class,
-            AgentsCommand.class, LedgerCommand.class
+            AgentsCommand.class,
+            LedgerCommand.class
         })
 public final class Bench {
     @Option(

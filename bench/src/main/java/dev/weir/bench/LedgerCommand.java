@@ -1,21 +1,28 @@
 package dev.weir.bench;
-import java.nio.file.Path;
-import java.io.IOException;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import java.util.List;
-import dev.weir.bench.ledger.Watching;
-import dev.weir.bench.harness.Finding;
-import dev.weir.model.Labelled;
-import org.jspecify.annotations.Nullable;
 
-@Command(name = "ledger", description = "Measure what the ledger, console, metrics and alerts cost, and time every page on a large ledger.")
+import dev.weir.bench.harness.Finding;
+import dev.weir.bench.ledger.Watching;
+import dev.weir.model.Labelled;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "ledger",
+        description =
+                "Measure what the ledger, console, metrics and alerts cost, and time every page on a large ledger.")
 final class LedgerCommand extends DrillCommand<LedgerCommand.Engine> {
-    @Option(names = "--burst", description = "The requests in each measure; the ledger ends with ten times as many (default: 100000).")
+    @Option(
+            names = "--burst",
+            description = "The requests in each measure; the ledger ends with ten times as many (default: 100000).")
     int burst = 100_000;
 
     @Option(names = "--postgres", paramLabel = "URL", description = "Keep the ledger in a new schema of this database.")
-    @Nullable String postgres;
+    @Nullable
+    String postgres;
 
     enum Engine implements Labelled {
         SQLITE,

@@ -1,16 +1,16 @@
 package dev.weir.app.cli;
-import picocli.CommandLine.Option;
-import dev.weir.app.runtime.Duty;
-import dev.weir.app.CannotRun;
 
+import dev.weir.app.CannotRun;
 import dev.weir.app.http.Service;
 import dev.weir.app.runtime.DataDir;
+import dev.weir.app.runtime.Duty;
 import dev.weir.client.Cluster;
 import dev.weir.client.Topic;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.load.ConfigException;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "serve",
@@ -24,7 +24,9 @@ import picocli.CommandLine.Command;
             "  kcat -C -b localhost -t weir.results -X isolation.level=read_committed"
         })
 final class ServeCommand extends PipelineAction {
-    @Option(names = "--role", description = "all (the default), flow for the stream processors alone, or executor for the calls alone.")
+    @Option(
+            names = "--role",
+            description = "all (the default), flow for the stream processors alone, or executor for the calls alone.")
     Duty.Role role = Duty.Role.ALL;
 
     ServeCommand(Terminal terminal) {
@@ -39,7 +41,8 @@ final class ServeCommand extends PipelineAction {
         }
         CompletableFuture<Void> stop = terminal.stopRequests().get();
         try (DataDir data = claimDataDir();
-                var service = new Service(config, data, config.kafka().embeddedPort(), role, progress()::notice, stop)) {
+                var service =
+                        new Service(config, data, config.kafka().embeddedPort(), role, progress()::notice, stop)) {
             if (service.start()) {
                 Cluster cluster = service.cluster();
                 say(

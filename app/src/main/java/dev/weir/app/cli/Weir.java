@@ -38,7 +38,8 @@ import picocli.CommandLine.ScopeType;
             EvalCommand.class,
             ForgetCommand.class,
             TopicsCommand.class,
-            SimulateCommand.class
+            SimulateCommand.class,
+            CompletionCommand.class
         },
         footer = {
             "%nExample:",
@@ -59,6 +60,12 @@ public final class Weir {
             description = "Show this help.")
     boolean help;
 
+    @CommandLine.Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
     private Weir() {}
 
     public static void main(String[] args) {
@@ -74,6 +81,7 @@ public final class Weir {
                         : CommandLine.defaultFactory().create(type);
             }
         });
+        commands.getCommandSpec().version("weir " + Weir.class.getPackage().getImplementationVersion());
         return commands.setOut(new PrintWriter(terminal.out(), true, UTF_8))
                 .setErr(new PrintWriter(terminal.err(), true, UTF_8))
                 .setExpandAtFiles(false)

@@ -1,5 +1,4 @@
 package dev.weir.app.demo;
-import dev.weir.app.runtime.Duty;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.app.http.Service;
 import dev.weir.app.ops.Operations;
 import dev.weir.app.runtime.DataDir;
+import dev.weir.app.runtime.Duty;
 import dev.weir.connectors.Daemons;
 import dev.weir.model.Headers;
 import dev.weir.model.Json;
@@ -35,8 +35,8 @@ public record LiveDemo(Narrator out, Consumer<String> notices, CompletableFuture
                 var tools = new ToolServer(0, Set.of("create_ticket"), call -> {});
                 DataDir data = DataDir.claim(example.dataDir())) {
             Files.write(example.folder().resolve("weir.yaml"), bothExamples(port));
-            try (var service =
-                    new Service(example.config(Map.of("SUPPORT_TOOLS_URL", tools.url())), data, 0, Duty.Role.ALL, notices, stop)) {
+            try (var service = new Service(
+                    example.config(Map.of("SUPPORT_TOOLS_URL", tools.url())), data, 0, Duty.Role.ALL, notices, stop)) {
                 ScheduledExecutorService timer = Daemons.timer("weir-demo");
                 try {
                     if (service.start()) {

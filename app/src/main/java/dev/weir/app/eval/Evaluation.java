@@ -1,5 +1,4 @@
 package dev.weir.app.eval;
-import dev.weir.app.runtime.Duty;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +8,7 @@ import dev.weir.app.CannotRun;
 import dev.weir.app.batch.Progress;
 import dev.weir.app.ops.Admission;
 import dev.weir.app.runtime.DataDir;
+import dev.weir.app.runtime.Duty;
 import dev.weir.app.runtime.Instance;
 import dev.weir.policy.config.Config;
 import java.io.IOException;

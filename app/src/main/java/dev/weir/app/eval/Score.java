@@ -1,5 +1,4 @@
 package dev.weir.app.eval;
-import dev.weir.model.Result.Status;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,11 +1,11 @@
 package dev.weir.app.http;
-import dev.weir.app.runtime.Duty;
 
 import dev.weir.app.CannotRun;
 import dev.weir.app.ops.Operations;
 import dev.weir.app.ops.Reading;
 import dev.weir.app.runtime.Closer;
 import dev.weir.app.runtime.DataDir;
+import dev.weir.app.runtime.Duty;
 import dev.weir.app.runtime.Instance;
 import dev.weir.app.signals.Metrics;
 import dev.weir.client.Cluster;
@@ -34,14 +34,21 @@ public final class Service implements AutoCloseable {
     private final CompletableFuture<CannotRun> failure;
 
     /** Listens at once, and takes no work before {@link #start}. */
-    public Service(Config config, DataDir data, int embeddedPort, Duty.Role role, Consumer<String> notices, CompletableFuture<?> stop) {
+    public Service(
+            Config config,
+            DataDir data,
+            int embeddedPort,
+            Duty.Role role,
+            Consumer<String> notices,
+            CompletableFuture<?> stop) {
         Access.requireSafe(config.http());
         this.role = role;
         this.followsLedger = role.hasFlow() && config.ledger().follows();
         this.stop = stop;
         this.metrics = config.monitoring().metrics() ? new Metrics(config) : null;
         List<Observer> observers = metrics == null ? List.of() : List.of(metrics.observer());
-        this.instance = closer.add(new Instance(config, data, embeddedPort, Duty.serving(role, observers), notices, stop));
+        this.instance =
+                closer.add(new Instance(config, data, embeddedPort, Duty.serving(role, observers), notices, stop));
         this.failure = instance.failure();
         this.operations = closer.add(new Operations(
                 config,
@@ -52,7 +59,8 @@ public final class Service implements AutoCloseable {
 
     /** Returns false if it was stopped, or failed, before it was ready. */
     public boolean start() {
-        CompletableFuture<Void> ready = role.hasFlow() ? CompletableFuture.allOf(instance.readSources(), instance.start()) : instance.start();
+        CompletableFuture<Void> ready =
+                role.hasFlow() ? CompletableFuture.allOf(instance.readSources(), instance.start()) : instance.start();
         if (followsLedger) {
             operations.reading().follow();
         }

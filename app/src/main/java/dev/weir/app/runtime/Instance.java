@@ -60,7 +60,13 @@ public final class Instance implements AutoCloseable {
         this(config, dataDir, embeddedPort, Duty.USUAL, notices, stop);
     }
 
-    public Instance(Config config, DataDir dataDir, int embeddedPort, Duty duty, Consumer<String> notices, CompletableFuture<?> stop) {
+    public Instance(
+            Config config,
+            DataDir dataDir,
+            int embeddedPort,
+            Duty duty,
+            Consumer<String> notices,
+            CompletableFuture<?> stop) {
         String applicationId = config.kafka().applicationId();
         this.config = config;
         this.dataDir = dataDir;
@@ -73,21 +79,27 @@ public final class Instance implements AutoCloseable {
             closer.add(() -> vertx.close().await());
             ToolClient tools = closer.add(new ToolClient(config, vertx, Clock.systemUTC()));
             Config described = config.withTools(describe(tools));
-            this.jobs =
-                    closer.add(new Jobs(described, connection.registry(), tools, duty.staging(), vertx, Clock.systemUTC()));
+            this.jobs = closer.add(
+                    new Jobs(described, connection.registry(), tools, duty.staging(), vertx, Clock.systemUTC()));
             closer.add(new Trimmer(cluster, connection.admin(), applicationId));
             // The executor closes first, so that the flow is there for the outcomes of the last calls.
-            this.flow = !duty.role().hasFlow() ? null : closer.add(new Flow(
-                    described,
-                    cluster,
-                    connection.layout(),
-                    writer,
-                    withLogAndTraces(duty.observers()),
-                    () -> connection.partitions(cluster.name(Topic.REQUESTS)).size(),
-                    dataDir.resolve("state"),
-                    dataDir.instanceId()));
-            this.executor = !duty.role().hasExecutor() ? null : closer.add(
-                    new JobExecutor(cluster, applicationId, dataDir.instanceId(), connection.hostsBroker(), jobs));
+            this.flow = !duty.role().hasFlow()
+                    ? null
+                    : closer.add(new Flow(
+                            described,
+                            cluster,
+                            connection.layout(),
+                            writer,
+                            withLogAndTraces(duty.observers()),
+                            () -> connection
+                                    .partitions(cluster.name(Topic.REQUESTS))
+                                    .size(),
+                            dataDir.resolve("state"),
+                            dataDir.instanceId()));
+            this.executor = !duty.role().hasExecutor()
+                    ? null
+                    : closer.add(new JobExecutor(
+                            cluster, applicationId, dataDir.instanceId(), connection.hostsBroker(), jobs));
         } catch (RuntimeException e) {
             throw closer.abandon(e);
         }
@@ -178,8 +190,8 @@ public final class Instance implements AutoCloseable {
     /** Starts no more calls, and waits for those that are running. The flow goes on. */
     public void drain() {
         if (executor != null) {
- executor.drain();
-}
+            executor.drain();
+        }
     }
 
     /** Waits for the calls that are running, so that none is paid for twice. */

@@ -1,9 +1,8 @@
 package dev.weir.bench.harness;
-import java.util.ArrayList;
-import com.google.common.base.Ascii;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.weir.client.Cluster;
@@ -12,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -139,26 +139,37 @@ public final class Fleet implements AutoCloseable {
         }
     }
 
-    public Path config() { return config; }
+    public Path config() {
+        return config;
+    }
 
-public String url(int instance) { return output(instance).replaceFirst("(?s).*(http://[\\d.:]+).*", "$1"); }
+    public String url(int instance) {
+        return output(instance).replaceFirst("(?s).*(http://[\\d.:]+).*", "$1");
+    }
 
-/** Runs a command beside an instance, through the launcher of the jar's checkout. */
-public void command(int instance, String... arguments) {
- try {
-  Path printed = Files.createTempFile(config.getParent(), "printed", ".txt");
-  List<String> command = new ArrayList<>();
-  command.add(jar.resolveSibling("../../weir").normalize().toString());
-  command.addAll(List.of(arguments));
-  command.addAll(List.of("-c", config.toString(), "--data-dir", dataDir(instance).toString()));
-  Process process = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(printed.toFile()).start();
-  if (process.onExit().join().exitValue() != 0) {
-   throw new IllegalStateException(String.join(" ", arguments) + " failed: " + Ascii.truncate(Files.readString(printed), 2_000, "…"));
-  }
- } catch (IOException e) { throw new UncheckedIOException(e); }
-}
+    /** Runs a command beside an instance, through the launcher of the jar's checkout. */
+    public void command(int instance, String... arguments) {
+        try {
+            Path printed = Files.createTempFile(config.getParent(), "printed", ".txt");
+            List<String> command = new ArrayList<>();
+            command.add(jar.resolveSibling("../../weir").normalize().toString());
+            command.addAll(List.of(arguments));
+            command.addAll(List.of(
+                    "-c", config.toString(), "--data-dir", dataDir(instance).toString()));
+            Process process = new ProcessBuilder(command)
+                    .redirectErrorStream(true)
+                    .redirectOutput(printed.toFile())
+                    .start();
+            if (process.onExit().join().exitValue() != 0) {
+                throw new IllegalStateException(String.join(" ", arguments) + " failed: "
+                        + Ascii.truncate(Files.readString(printed), 2_000, "…"));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
-public String log(int instance) throws IOException {
+    public String log(int instance) throws IOException {
         return Files.readString(dataDir(instance).resolve("weir.log"));
     }
 

@@ -1,30 +1,39 @@
 package dev.weir.bench.ledger;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.net.http.HttpResponse;
 import com.google.common.base.Stopwatch;
-import java.util.ArrayList;
-import dev.weir.model.Json;
-import java.util.stream.Stream;
-import java.util.List;
 import dev.weir.bench.harness.Finding;
-import dev.weir.connectors.Daemons;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.ScheduledExecutorService;
-import dev.weir.bench.harness.Wait;
-import java.net.URI;
 import dev.weir.bench.harness.Fleet;
 import dev.weir.bench.harness.Testbed;
-import java.net.http.HttpRequest;
+import dev.weir.bench.harness.Wait;
+import dev.weir.connectors.Daemons;
+import dev.weir.model.Json;
+import java.net.URI;
 import java.net.http.HttpClient;
-import java.util.function.DoubleSupplier;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.DoubleSupplier;
+import java.util.stream.Stream;
 
 /** The calls that the console's pages make. */
 final class Pages {
     private static final List<String> PATHS = List.of(
-            "overview?since=15m", "overview?since=30d", "report?since=30d",
-            "executions?limit=50", "executions?limit=50&status=failed", "executions?limit=50&status=degraded&task=plain", "executions?limit=50&task=none&tenant_id=bench", "executions?id=0-7",
-            "triage?limit=50&approvals=false", "triage?limit=50&reason=approval_required", "dlq");
+            "overview?since=15m",
+            "overview?since=30d",
+            "report?since=30d",
+            "executions?limit=50",
+            "executions?limit=50&status=failed",
+            "executions?limit=50&status=degraded&task=plain",
+            "executions?limit=50&task=none&tenant_id=bench",
+            "executions?id=0-7",
+            "triage?limit=50&approvals=false",
+            "triage?limit=50&reason=approval_required",
+            "dlq");
 
     private final HttpClient http = HttpClient.newHttpClient();
     private final Fleet fleet;
@@ -38,7 +47,8 @@ final class Pages {
     /** With the overview open, and a scrape as often as it refreshes. */
     double whileOpen(DoubleSupplier work) {
         ScheduledExecutorService timer = Daemons.timer("console");
-        ScheduledFuture<?> looking = timer.scheduleWithFixedDelay(() -> List.of("/v1/overview?since=15m", "/metrics").forEach(this::read), 0, 2, TimeUnit.SECONDS);
+        ScheduledFuture<?> looking = timer.scheduleWithFixedDelay(
+                () -> List.of("/v1/overview?since=15m", "/metrics").forEach(this::read), 0, 2, TimeUnit.SECONDS);
         try {
             double result = work.getAsDouble();
             if (looking.isDone()) {
@@ -57,9 +67,13 @@ final class Pages {
     List<Finding> time(long executions) {
         JsonNode reports = tree("/v1/report?since=30d").path("data");
         long accepted = reports.path(reports.size() - 1).path("accepted").asLong();
-        List<Finding> findings = new ArrayList<>(List.of(Finding.of("the ledger has every execution", accepted == executions, "%,d of %,d", accepted, executions)));
-        String story = "executions/" + tree("/v1/executions?id=0-7").at("/data/0/execution_id").asText();
-        Stream.concat(PATHS.stream(), Stream.of(story)).forEach(path -> findings.add(withinASecond(path.equals(story) ? "executions/ID" : path, () -> read("/v1/" + path))));
+        List<Finding> findings = new ArrayList<>(List.of(Finding.of(
+                "the ledger has every execution", accepted == executions, "%,d of %,d", accepted, executions)));
+        String story = "executions/"
+                + tree("/v1/executions?id=0-7").at("/data/0/execution_id").asText();
+        Stream.concat(PATHS.stream(), Stream.of(story))
+                .forEach(path -> findings.add(
+                        withinASecond(path.equals(story) ? "executions/ID" : path, () -> read("/v1/" + path))));
         // The first command after a build saves its classes.
         fleet.command(0, "report");
         findings.add(withinASecond("weir report, with its JVM's start", () -> fleet.command(0, "report")));
@@ -89,6 +103,8 @@ final class Pages {
     }
 
     private HttpResponse<byte[]> get(String path) {
-        return http.sendAsync(HttpRequest.newBuilder(URI.create(url + path)).build(), HttpResponse.BodyHandlers.ofByteArray()).join();
+        return http.sendAsync(
+                        HttpRequest.newBuilder(URI.create(url + path)).build(), HttpResponse.BodyHandlers.ofByteArray())
+                .join();
     }
 }

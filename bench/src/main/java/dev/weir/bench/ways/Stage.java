@@ -1,6 +1,5 @@
 package dev.weir.bench.ways;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import dev.weir.app.runtime.Closer;
 import dev.weir.app.runtime.Instance;
@@ -23,7 +22,6 @@ import io.vertx.core.http.HttpVersion;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -51,12 +49,10 @@ public final class Stage implements AutoCloseable {
     final AtomicLong posted = new AtomicLong();
     private final Closer closer = new Closer();
     private final Vertx vertx = Instance.newVertx();
-    private final Path jar;
     private final String url;
     private int rounds;
 
     public Stage(Path jar) throws IOException {
-        this.jar = jar;
         closer.add(() -> vertx.close().await());
         int port = vertx.createHttpServer()
                 .requestHandler(request -> {
@@ -89,7 +85,7 @@ public final class Stage implements AutoCloseable {
         testbed.fleet().awaitReady(0);
         this.url = testbed.fleet().url(0);
 
-this.client = closer.add(new WeirClient(testbed.cluster(), Records.JSON));
+        this.client = closer.add(new WeirClient(testbed.cluster(), Records.JSON));
     }
 
     /** New ids, in no order. */
@@ -127,12 +123,12 @@ this.client = closer.add(new WeirClient(testbed.cluster(), Records.JSON));
         http.close().await();
     }
 
-    public void weir(String... arguments) { testbed.fleet().command(0, arguments); }
+    public void weir(String... arguments) {
+        testbed.fleet().command(0, arguments);
+    }
 
-@Override
+    @Override
     public void close() {
         closer.close();
     }
-
-    
 }

@@ -88,7 +88,13 @@ class GuaranteeTest {
 
     private static ToolAction action(Call call, Status status) {
         return new ToolAction(
-                call.tool(), null, JsonText.of(Json.MAPPER.valueToTree(call.arguments())), status, true, call.key(), null);
+                call.tool(),
+                null,
+                JsonText.of(Json.MAPPER.valueToTree(call.arguments())),
+                status,
+                true,
+                call.key(),
+                null);
     }
 
     /** Final unless it has a reason to wait. */

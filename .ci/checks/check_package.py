@@ -1,0 +1,76 @@
+"""The archive on the newest JDK, the README's commands, and a project that uses the installed client."""
+
+import re
+import shutil
+import unittest
+from pathlib import Path
+
+import yaml
+
+from kafka import Kcat
+from package import NEWEST_JAVA, TOOLS, output, unpack
+from support import HOST, LOG_NOISE, ROOT, Check, Process, Reply, free_ports, parse, stub_provider, write_config
+
+README = (ROOT / "README.md").read_text()
+
+
+@unittest.skipUnless(TOOLS, "needs $WEIR_TEST_TOOLS")
+class Package(Check):
+    @classmethod
+    def setUpClass(cls) -> None:
+        super().setUpClass()
+        cls.weir = unpack(cls.folder / "a folder")
+
+    def test_the_demo_runs_through_a_link_with_no_warning(self) -> None:
+        (self.folder / "linked").symlink_to(self.weir)
+
+        done = output([self.folder / "linked", "demo"], self.folder, JAVA_HOME=NEWEST_JAVA)
+
+        self.assertIn("success", done.stdout + done.stderr)
+        self.assertNotRegex(done.stderr, LOG_NOISE)
+
+    def test_it_knows_its_version_and_completes_commands(self) -> None:
+        version = self.weir.parents[1].name.removeprefix("weir-")
+        complete = 'source <("$0" completion); COMP_WORDS=(weir tri); COMP_CWORD=1; COMP_LINE="weir tri"; _complete_weir'
+
+        self.assertEqual(output([self.weir, "--version"]).stdout, f"weir {version}\n")
+        self.assertEqual(output(["bash", "-c", complete + '; echo "${COMPREPLY[@]}"', self.weir]).stdout, "triage\n")
+
+    def test_the_readmes_commands_and_an_outside_project_get_answers(self) -> None:
+        home = self.folder / "home"
+        home.mkdir()
+        (home / "weir").symlink_to(self.weir)
+        (home / "reviews.csv").write_text("review\nLate and broken.\n")
+        broker, http = free_ports(2)
+        config = yaml.safe_load(re.findall(r"```yaml\n(.*?)```", README, re.DOTALL)[0])
+        url = self.enterContext(stub_provider(lambda *_: Reply.saying('{"positive": true}')))
+        config["providers"]["openai"]["base_url"] = url
+        write_config(home, config | {"kafka": {"embedded_port": broker}, "http": {"port": http}})
+        environment = {"JAVA_HOME": NEWEST_JAVA, "OPENAI_API_KEY": "key"}
+        # The first block is the demo and the build.
+        lines = "".join(re.findall(r"```sh\n(.*?)```", README, re.DOTALL)[1:]).splitlines()
+
+        printed = {}
+        for line in lines:
+            if line.endswith("&"):
+                command = ["bash", "-c", "exec " + line.removesuffix("&")]
+                server = self.enterContext(Process("weir", home, command, **environment))
+                server.wait_for("its ready line", lambda: "Weir is ready" in server.output())
+            else:
+                local = line.replace("-b localhost", f"-b {HOST}:{broker}")
+                printed[" ".join(line.split()[:2])] = output(["bash", "-c", local], home, **environment).stdout
+
+        self.assert_has(parse((home / "results.jsonl").read_text()), status="success")
+        self.assert_has(parse(printed["kcat -C"]), parsed_output={"positive": True})
+        self.assertIn("r1", printed["./weir show"])
+        self.assertIn("r1", [record.value["request_id"] for record in Kcat(f"{HOST}:{broker}").read("weir.results")])
+        self.assertRegex(self.ask_from_java(f"{HOST}:{broker}"), r'(?i)^success \{"positive": ?true}')
+
+    def ask_from_java(self, broker: str) -> str:
+        project = Path(shutil.copytree(self.weir.parents[1] / "examples/java-client", self.folder / "project"))
+        output(["mvn", "-B", "-q", "-Dquick", "-Dmaven.test.skip", "--projects", "client", "--also-make", "install"])
+        output(["mvn", "-B", "-q", "compile"], project, JAVA_HOME=NEWEST_JAVA)
+        kafkas = [jar.name.rpartition("-")[0] for jar in project.glob("target/dependency/kafka*")]
+        self.assertEqual(kafkas, ["kafka-clients"])
+        java = [f"{NEWEST_JAVA}/bin/java", "-cp", "target/classes:target/dependency/*"]
+        return output([*java, "Ask", broker, "sentiment", "Fine."], project).stdout

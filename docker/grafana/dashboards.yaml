@@ -1,0 +1,3 @@
+apiVersion: 1
+providers:
+  - {name: weir, type: file, options: {path: /etc/grafana/weir}}
