@@ -90,7 +90,6 @@ public record Evaluation(
                     start(ready.remove());
                 }
                 traffic.poll();
-                progress.count("cases", scores.size(), cases.size(), System.currentTimeMillis());
             }
             return cases.stream()
                     .map(golden -> requireNonNull(scores.get(golden.name())))
@@ -114,6 +113,7 @@ public record Evaluation(
 
         private void keep(Score score) {
             scores.put(score.name(), score);
+            progress.count("cases", scores.size(), cases.size(), System.currentTimeMillis());
             errorsInARow = score.verdict() == Score.Verdict.ERROR ? errorsInARow + 1 : 0;
             if (errorsInARow == MOST_ERRORS_IN_A_ROW && scores.size() < cases.size()) {
                 throw new CannotRun(
