@@ -10,9 +10,11 @@ import dev.weir.model.TriageCase;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +68,17 @@ public final class Cases {
             count += bytes < maxBytes ? 1 : 0;
             bytes += size;
         }
-        return database.query("SELECT *" + page + count, where.values(), this::read);
+        // Without payloads, the size of a row says nothing of its case's.
+        List<Case> cases = new ArrayList<>();
+        long left = maxBytes;
+        for (Supplier<Case> row : database.query("SELECT *" + page + count, where.values(), this::read)) {
+            if (left > 0) {
+                Case found = row.get();
+                cases.add(found);
+                left -= found.body().text().length();
+            }
+        }
+        return cases;
     }
 
     /** By reason. With a {@code tenant}, only its own. */
@@ -88,24 +100,31 @@ public final class Cases {
                 .and("task_type = ?", task)
                 .and("tenant_id = ?", tenant)
                 .and("reason <> ?", FailureReason.APPROVAL_REQUIRED);
-        return database.query(
-                "SELECT * FROM cases WHERE NOT is_open AND " + where.sql() + " ORDER BY case_id LIMIT " + limit,
-                where.values(),
-                this::read);
+        return database
+                .query(
+                        "SELECT * FROM cases WHERE NOT is_open AND " + where.sql() + " ORDER BY case_id LIMIT " + limit,
+                        where.values(),
+                        this::read)
+                .stream()
+                .map(Supplier::get)
+                .toList();
     }
 
     public Optional<Case> byId(String caseId) {
         return database.query("SELECT * FROM cases WHERE case_id = ?", List.of(caseId), this::read).stream()
-                .findAny();
+                .findAny()
+                .map(Supplier::get);
     }
 
-    private Case read(ResultSet row) throws SQLException {
-        return new Case(
-                row.getString("case_id"),
-                row.getString("run_key"),
-                row.getString("tenant_id"),
-                Columns.time(row, "opened_at"),
-                row.getBoolean("is_open"),
-                payloads.triageCase(row.getString("body"), row.getString("whole_at")));
+    /** Its body may have to come from Kafka, which is not waited for on a connection to the database. */
+    private Supplier<Case> read(ResultSet row) throws SQLException {
+        String id = row.getString("case_id");
+        String runKey = row.getString("run_key");
+        String tenant = row.getString("tenant_id");
+        Instant openedAt = Columns.time(row, "opened_at");
+        boolean isOpen = row.getBoolean("is_open");
+        String body = row.getString("body");
+        String place = row.getString("whole_at");
+        return () -> new Case(id, runKey, tenant, openedAt, isOpen, payloads.triageCase(body, place));
     }
 }

@@ -26,10 +26,15 @@ record Counting(Counts counts, boolean keepsErrors) {
     void count(Event event) {
         Attempt attempt = event.attempt();
         Result result = event.result();
-        if (event.type() == Event.Type.ACCEPTED) {
-            counts.add(Measure.ACCEPTED, 1);
-        } else if (attempt != null) {
+        if (attempt != null) {
             attempt(attempt, event.call());
+        } else if (Tallies.Slot.isChore(event)) {
+            // It adds to what its task costs, and is nobody's request.
+            if (result != null && result.isFinal()) {
+                spending(result);
+            }
+        } else if (event.type() == Event.Type.ACCEPTED) {
+            counts.add(Measure.ACCEPTED, 1);
         } else if (result != null) {
             if (result.isFinal()) {
                 ending(result);
@@ -50,7 +55,10 @@ record Counting(Counts counts, boolean keepsErrors) {
                     Measure.ATTEMPT_COST, requireNonNullElse(Columns.money(call.costUsd()), 0L), kind, attempt.model());
             counts.add(Measure.LATENCY, 1, call.step().label(), attempt.model(), Histogram.bucket(attempt.latencyMs()));
         }
-        if (keepsErrors && attempt.outcome().bucket().isAboutTheAnswer()) {
+        if (attempt.outcome() == Outcome.CRITIC_REJECTED) {
+            // Its words may quote the request, and tallies outlive the ledger's retention.
+            counts.add(Measure.ERRORS, 1, "The critic rejected the answer.");
+        } else if (keepsErrors && attempt.outcome().bucket().isAboutTheAnswer()) {
             attempt.errors().stream()
                     .map(Counting::pattern)
                     .distinct()
@@ -59,19 +67,25 @@ record Counting(Counts counts, boolean keepsErrors) {
     }
 
     private void ending(Result result) {
-        Long cost = Columns.money(result.costUsd());
         counts.add(Measure.ENDED, 1, result.status().label());
+        long cost = spending(result);
+        if (result.status() == Result.Status.SUCCESS) {
+            counts.add(result.cached() ? Measure.CACHE_COST : Measure.FRESH_COST, cost);
+            counts.add(Measure.CACHE_HITS, result.cached() ? 1 : 0);
+        }
+    }
+
+    /** Gives the cost, which is 0 where there is no price. */
+    private long spending(Result result) {
+        Long cost = Columns.money(result.costUsd());
         counts.add(Measure.TOKENS_IN, result.tokensIn());
         counts.add(Measure.TOKENS_OUT, result.tokensOut());
         if (cost == null) {
             counts.add(Measure.UNPRICED, result.tokensIn() + result.tokensOut() > 0 ? 1 : 0);
-        } else {
-            counts.add(Measure.COST, cost);
-            counts.add(
-                    result.cached() ? Measure.CACHE_COST : Measure.FRESH_COST,
-                    result.status() == Result.Status.SUCCESS ? cost : 0);
+            return 0;
         }
-        counts.add(Measure.CACHE_HITS, result.cached() && result.status() == Result.Status.SUCCESS ? 1 : 0);
+        counts.add(Measure.COST, cost);
+        return cost;
     }
 
     private void verdict(Result result) {

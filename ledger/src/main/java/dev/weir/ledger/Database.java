@@ -173,7 +173,8 @@ final class Database implements AutoCloseable {
             } else if (value instanceof Instant time) {
                 statement.setLong(index + 1, time.toEpochMilli());
             } else {
-                statement.setObject(index + 1, value instanceof Labelled constant ? constant.label() : value);
+                // Testing a number for an interface would take longer than binding it.
+                statement.setObject(index + 1, value instanceof Enum<?> ? ((Labelled) value).label() : value);
             }
         }
     }

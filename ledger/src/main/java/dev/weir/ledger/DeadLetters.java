@@ -43,6 +43,10 @@ public final class DeadLetters {
             Instant lastAt,
             @Nullable String error,
             List<Span> offsets) {
+        public Group withoutError() {
+            return new Group(failureReason, taskType, model, count, firstAt, lastAt, null, offsets);
+        }
+
         private List<?> cause() {
             return Arrays.asList(failureReason, taskType, model);
         }

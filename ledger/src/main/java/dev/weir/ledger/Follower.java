@@ -82,6 +82,7 @@ final class Follower implements AutoCloseable {
 
     void volunteer() {
         volunteers = true;
+        LockSupport.unpark(thread);
     }
 
     @Override
@@ -123,6 +124,10 @@ final class Follower implements AutoCloseable {
 
     /** Ends now and then, so that new partitions, trimmed topics and old rows are seen to. */
     private void follow(Consumer<byte[], byte[]> consumer) throws ExecutionException, InterruptedException {
+        // To reconcile is to claim that the topics are being read.
+        while (!isWanted()) {
+            rest();
+        }
         Map<String, TopicDescription> topics = describe(Projection.TOPICS).get();
         for (TopicDescription topic : topics.values()) {
             projection.reconcile(
@@ -138,20 +143,21 @@ final class Follower implements AutoCloseable {
         partitions.stream()
                 .filter(resumed::containsKey)
                 .forEach(partition -> consumer.seek(partition, requireNonNull(resumed.get(partition))));
+        stored = resumed;
         boolean pruning = true;
         boolean inStep = false;
         for (long end = System.currentTimeMillis() + REVIEW_EVERY_MS; System.currentTimeMillis() < end; ) {
-            release();
-            if (!leads() && waiters.isEmpty()) {
+            if (!isWanted()) {
                 inStep = false;
-                LockSupport.parkNanos(PAUSE_AFTER_FAULT.toNanos());
-                if (Thread.interrupted()) {
-                    throw new InterruptedException();
-                }
+                rest();
                 continue;
             }
             if (!inStep) {
+                Map<TopicPartition, Long> before = stored;
                 stored = projection.positions();
+                if (!covers(stored, before)) {
+                    return;
+                }
                 inStep = true;
             }
             skipWhatIsStored(consumer);
@@ -160,11 +166,24 @@ final class Follower implements AutoCloseable {
             Map<TopicPartition, Long> reached =
                     partitions.stream().collect(Collectors.toMap(partition -> partition, consumer::position));
             if (!covers(stored, reached)) {
-                stored = projection.apply(batch, reached);
+                stored = projection.apply(stored, batch, reached);
             }
-            if (pruning && leads && waiters.isEmpty()) {
+            release();
+            if (pruning && (leads || !volunteers) && waiters.isEmpty()) {
                 pruning = projection.prune(Instant.now(), retention);
             }
+        }
+    }
+
+    private boolean isWanted() {
+        release();
+        return leads() || !waiters.isEmpty();
+    }
+
+    private static void rest() throws InterruptedException {
+        LockSupport.parkNanos(PAUSE_AFTER_FAULT.toNanos());
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
         }
     }
 
@@ -216,7 +235,7 @@ final class Follower implements AutoCloseable {
                 || (covers(stored, waiter.ends()) && waiter.done().complete(null)));
     }
 
-    private static boolean covers(Map<TopicPartition, Long> positions, Map<TopicPartition, Long> ends) {
+    static boolean covers(Map<TopicPartition, Long> positions, Map<TopicPartition, Long> ends) {
         return ends.entrySet().stream().allMatch(end -> positions.getOrDefault(end.getKey(), -1L) >= end.getValue());
     }
 

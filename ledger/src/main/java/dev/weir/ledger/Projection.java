@@ -74,12 +74,19 @@ final class Projection {
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
-    /** {@code reached} are the offsets after the batch. Gives the offsets that are stored now. */
-    Map<TopicPartition, Long> apply(List<ConsumerRecord<byte[], byte[]>> batch, Map<TopicPartition, Long> reached) {
+    /** {@code from} are the offsets that were stored before the batch was read, and {@code reached} those after it. Gives the offsets that are stored now. */
+    Map<TopicPartition, Long> apply(
+            Map<TopicPartition, Long> from,
+            List<ConsumerRecord<byte[], byte[]>> batch,
+            Map<TopicPartition, Long> reached) {
         batch.forEach(record -> records.prepareFor(record.value()));
         Map<TopicPartition, Long> stored = new HashMap<>();
         database.inTransaction(() -> {
             stored.putAll(positions());
+            if (!Follower.covers(stored, from)) {
+                throw new IllegalStateException(
+                        "The database has lost rows, as in a failover. They will be read again.");
+            }
             var changes = new Changes(records, keepsPayloads);
             for (ConsumerRecord<byte[], byte[]> record : worthReading(batch)) {
                 if (record.offset()

@@ -3,16 +3,20 @@ package dev.weir.ledger;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.model.Event;
+import dev.weir.model.FailureReason;
+import dev.weir.model.Result;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Each task's sums by minute, hour and day. They commit with the rows that they count, so the two agree. */
 public final class Tallies {
+    private static final Pattern CHORE = Pattern.compile("#(summary|facts|keep)$");
     private static final Duration MINUTES_KEPT = Duration.ofDays(2);
 
     private final Database database;
@@ -41,13 +45,25 @@ public final class Tallies {
         }
     }
 
-    /** {@code task} is empty for requests that named none, or none that exists. */
+    /** {@code task} is empty for requests that named none, or none that exists. A chore counts under its task. */
     public record Slot(Grain grain, long start, String task) {
         static Slot of(Event event) {
             return new Slot(
                     Grain.MINUTE,
                     Grain.MINUTE.floor(event.at().toEpochMilli()),
-                    requireNonNullElse(event.taskType(), ""));
+                    CHORE.matcher(taskOf(event)).replaceFirst(""));
+        }
+
+        static boolean isChore(Event event) {
+            return CHORE.matcher(taskOf(event)).find();
+        }
+
+        /** A name that was refused is the caller's own text, and there may be any number of those. */
+        private static String taskOf(Event event) {
+            Result result = event.result();
+            return result != null && result.failureReason() == FailureReason.UNKNOWN_TASK
+                    ? ""
+                    : requireNonNullElse(event.taskType(), "");
         }
     }
 

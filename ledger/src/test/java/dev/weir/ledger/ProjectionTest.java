@@ -2,6 +2,7 @@ package dev.weir.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.client.Cluster;
 import dev.weir.client.Records;
@@ -79,9 +80,9 @@ class ProjectionTest {
     void twoProcessesThatReadTheSameRecordsInAnyBatchesWriteEachOnce(int cut) {
         try (Database one = open();
                 Database other = open()) {
-            projection(one).apply(story.subList(0, cut), Map.of(EVENTS, (long) cut));
-            projection(other).apply(story, Map.of(EVENTS, 7L));
-            projection(one).apply(story.subList(cut, Math.min(7, cut + 1)), Map.of(EVENTS, (long)
+            projection(one).apply(Map.of(), story.subList(0, cut), Map.of(EVENTS, (long) cut));
+            projection(other).apply(Map.of(), story, Map.of(EVENTS, 7L));
+            projection(one).apply(Map.of(), story.subList(cut, Math.min(7, cut + 1)), Map.of(EVENTS, (long)
                     Math.min(7, cut + 1)));
 
             var executions = new Executions(one, PAYLOADS);
@@ -102,6 +103,7 @@ class ProjectionTest {
         try (Database database = open()) {
             projection(database)
                     .apply(
+                            Map.of(),
                             Stream.concat(
                                             story.subList(0, 5).stream(),
                                             Stream.of(
@@ -119,14 +121,26 @@ class ProjectionTest {
     }
 
     @Test
+    void aDatabaseThatHasGoneBackInTimeTakesNoBatchBeyondItsGap() {
+        try (Database database = open()) {
+            projection(database).apply(Map.of(), story.subList(0, 2), Map.of(EVENTS, 2L));
+
+            assertThatThrownBy(() ->
+                            projection(database).apply(Map.of(EVENTS, 5L), story.subList(5, 7), Map.of(EVENTS, 7L)))
+                    .hasMessageContaining("lost rows");
+            assertThat(projection(database).positions()).isEqualTo(Map.of(EVENTS, 2L));
+        }
+    }
+
+    @Test
     void onlyExecutionsThatHaveEndedArePruned() {
         try (Database database = open()) {
             Projection projection = projection(database);
-            projection.apply(story.subList(0, 6), Map.of(EVENTS, 6L));
+            projection.apply(Map.of(), story.subList(0, 6), Map.of(EVENTS, 6L));
             projection.prune(AT.plusSeconds(1), Duration.ZERO);
             assertThat(new Executions(database, PAYLOADS).of("a")).hasSize(1);
 
-            projection.apply(story, Map.of(EVENTS, 7L));
+            projection.apply(Map.of(), story, Map.of(EVENTS, 7L));
             projection.prune(AT, Duration.ZERO);
             assertThat(new Executions(database, PAYLOADS).of("a")).hasSize(1);
             projection.prune(AT.plusSeconds(1), Duration.ZERO);
@@ -144,13 +158,13 @@ class ProjectionTest {
             Supplier<Boolean> isOpen = () ->
                     new Cases(database, PAYLOADS).byId(ID + ".1").orElseThrow().isOpen();
             projection.reconcile("weir.cases", "id", Map.of(), AT);
-            projection.apply(List.of(opened), Map.of(new TopicPartition("weir.cases", 0), 1L));
+            projection.apply(Map.of(), List.of(opened), Map.of(new TopicPartition("weir.cases", 0), 1L));
 
             projection.reconcile("weir.cases", "id", Map.of(), AT.plusSeconds(600));
             assertThat(isOpen.get()).isTrue();
             projection.reconcile("weir.cases", "id", Map.of(), AT.plus(Duration.ofDays(2)));
             assertThat(isOpen.get()).isFalse();
-            projection.apply(List.of(opened), Map.of());
+            projection.apply(Map.of(), List.of(opened), Map.of());
             assertThat(isOpen.get()).isTrue();
         }
     }
@@ -160,6 +174,7 @@ class ProjectionTest {
         try (Database database = open()) {
             projection(database)
                     .apply(
+                            Map.of(),
                             LongStream.range(0, 9)
                                     .mapToObj(offset -> record("weir.dlq", offset, "a", RESULT.formatted("failed")))
                                     .toList(),

@@ -1,6 +1,7 @@
 package dev.weir.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -107,5 +108,26 @@ class ReportTest {
         Report.Timing whole = stories.report(Stories.START).get(2).steps().get(0);
         assertThat(whole.p50Ms()).isCloseTo(1_000, withinPercentage(6));
         assertThat(whole.p95Ms()).isCloseTo(1_900, withinPercentage(6));
+    }
+
+    @Test
+    void aChoreAddsOnlyItsCostAndNoTallyHoldsACallersOrACriticsWords(@TempDir Path folder) {
+        try (var stories = new Stories(folder, true)) {
+            stories.execution("t", "", "critic a critic_rejected it names a person", "call a success");
+            stories.execution("t#facts", "", "call a success");
+            stories.event(
+                    Stories.json("{'execution_id': 'x', 'request_id': 'x', 'task_type': 'order-4711'}"),
+                    Stories.json(
+                            "{'type': 'finished', 'result': {'request_id': 'x', 'status': 'failed', 'final': true, 'failure_reason': 'unknown_task', 'attempts': []}}"));
+
+            var byTask = new Tallies(stories.write().database).since(Stories.START, Stories.START);
+
+            assertThat(byTask).containsOnlyKeys("", "t");
+            assertThat(byTask.get("t").json()).contains("The critic rejected").doesNotContain("person");
+            assertThat(Report.of(byTask))
+                    .filteredOn(report -> "t".equals(report.task()))
+                    .extracting(Report::accepted, report -> report.costUsd().doubleValue())
+                    .containsExactly(tuple(1L, 0.03));
+        }
     }
 }

@@ -77,7 +77,7 @@ final class Stories implements AutoCloseable {
 
     /** From the first event on, as a process does that has lost its place. */
     Stories write() {
-        projection.apply(events, Map.of(EVENTS, (long) events.size()));
+        projection.apply(Map.of(), events, Map.of(EVENTS, (long) events.size()));
         return this;
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.app.ops.Operations;
+import dev.weir.app.ops.Overview;
 import dev.weir.app.ops.Words;
 import dev.weir.ledger.Execution;
 import dev.weir.ledger.Search;
@@ -35,11 +36,7 @@ record InsightApi(Operations operations) {
                         exchange.caller().role(),
                         exchange.caller().tenant())),
                 Role.values());
-        routes.get(
-                "/v1/overview",
-                exchange -> Answer.ok(operations.insight().overview(since(exchange, "1h"), exchange.query("task"))),
-                Role.REVIEW,
-                Role.OBSERVE);
+        routes.get("/v1/overview", this::overview, Role.REVIEW, Role.OBSERVE);
         routes.get(
                 "/v1/report",
                 exchange -> Answer.ok(
@@ -53,6 +50,11 @@ record InsightApi(Operations operations) {
     private static Instant since(Exchange exchange, String usual) {
         exchange.requireEveryTenant();
         return requireNonNull(Words.since(requireNonNullElse(exchange.query("since"), usual), Instant.now()));
+    }
+
+    private CompletableFuture<Answer> overview(Exchange exchange) {
+        Overview overview = operations.insight().overview(since(exchange, "1h"), exchange.query("task"));
+        return Answer.ok(exchange.caller().role() == Role.OBSERVE ? overview.withoutErrors() : overview);
     }
 
     private CompletableFuture<Answer> search(Exchange exchange) {

@@ -71,6 +71,22 @@ public record Overview(
                 ledger.deadLetters().groups(Selection.ALL));
     }
 
+    /** A dead letter's error may quote its request. */
+    public Overview withoutErrors() {
+        return new Overview(
+                at,
+                tasks,
+                tools,
+                circuits,
+                periodMs,
+                periods,
+                total,
+                latelyMs,
+                lately,
+                openCases,
+                deadLetters.stream().map(DeadLetters.Group::withoutError).toList());
+    }
+
     private static NavigableMap<Long, Counts> read(
             Ledger ledger, Tallies.Grain grain, long first, long now, @Nullable String task) {
         NavigableMap<Long, Counts> periods = new TreeMap<>();

@@ -60,6 +60,7 @@ class ApiIT {
                   port: 0
                   tokens:
                     - {token: admin, role: admin, name: ops}
+                    - {token: scraper, role: observe}
                     - {token: acme, role: submit, tenant: acme}
                     - {token: acme-review, role: review, tenant: acme}
                     - {token: rival, role: admin, tenant: rival}
@@ -165,6 +166,16 @@ class ApiIT {
                 .containsOnly(404);
         assertThat(weir.call("rival", "/v1/triage", null).body().get("data")).isEmpty();
         assertThat(weir.call("rival", "/v1/dlq", null).body().get("data")).isEmpty();
+        assertThat(weir.call("admin", "/v1/overview", null)
+                        .body()
+                        .at("/dead_letters/0/error")
+                        .isTextual())
+                .isTrue();
+        assertThat(weir.call("scraper", "/v1/overview", null)
+                        .body()
+                        .at("/dead_letters/0/error")
+                        .isNull())
+                .isTrue();
         assertThat(weir.call("rival", "/v1/dlq/replay", "{'all': true}").text("/selected"))
                 .isEqualTo("0");
         assertThat(weir.call("acme-review", "/v1/triage/" + caseId, null).text("/answers/0/errors/0"))

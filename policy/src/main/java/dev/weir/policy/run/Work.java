@@ -88,6 +88,12 @@ final class Work extends CallTurn {
 
     @Override
     RunState replied(History billed, Classified reply) {
+        Command cancel = state.cancel();
+        if (cancel != null && Command.TO_BE_RESUMED.equals(cancel.text()) && isLastWord(reply)) {
+            // Resuming would pay for the same answer again.
+            new Diary(turn, execution).refused(cancel, "It has been answered.");
+            return new Work(config, turn, new Working(execution, history, state.answer(), null)).replied(billed, reply);
+        }
         Call idle = call.at(Call.Position.IDLE);
         if (reply.outcome() == Outcome.SUCCESS
                 && reply.draft() == null
@@ -98,6 +104,17 @@ final class Work extends CallTurn {
                     scope -> new AnswerMachine(scope).reduce(state.answer()));
         }
         return advance(idle, billed, scope -> new AnswerMachine(scope).classified(state.answer(), reply));
+    }
+
+    /** Whether the request needs no other call after this reply. */
+    private boolean isLastWord(Classified reply) {
+        Task task = config.task(execution.terms().taskType());
+        Draft draft = reply.draft();
+        return reply.outcome() == Outcome.SUCCESS
+                && draft != null
+                && draft.kind() != Draft.Kind.PROPOSAL
+                && task != null
+                && task.critic() == null;
     }
 
     private RunState advance(Call holding, History latest, Function<Scope, AnswerMachine.Progress> move) {

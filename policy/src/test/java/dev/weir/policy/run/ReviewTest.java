@@ -108,6 +108,20 @@ class ReviewTest {
     }
 
     @Test
+    void aRequestThatIsToBeResumedKeepsTheAnswerThatWasPaidFor() {
+        rig.replying(answer("{\"total\": 1}").after(5_000))
+                .submit("{'request_id': 'a', 'input': 'x'}")
+                .advance(Duration.ofSeconds(1));
+
+        rig.send("a", new RunMessage.Command("1", Action.CANCEL, "weir run", null, RunMessage.Command.TO_BE_RESUMED));
+
+        assertThat(rig.advance(Duration.ofSeconds(10)).results)
+                .extracting(Result::status)
+                .containsExactly(Result.Status.SUCCESS);
+        assertThat(rig.calls).hasSize(1);
+    }
+
+    @Test
     void aRetryShowsTheModelItsAnswerAndTheNoteAndTheResultRecordsWhoAsked() {
         Result pending = rig.replying(answer("{\"total\": -1}"))
                 .resultOf("{'request_id': 'a', 'input': 'x', 'max_latency_ms': 60000}");

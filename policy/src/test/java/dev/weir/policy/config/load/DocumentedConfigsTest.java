@@ -57,7 +57,7 @@ class DocumentedConfigsTest {
                 .distinct()
                 .collect(toMap(
                         name -> name,
-                        name -> name.endsWith("URL") ? "https://example.com/" : name + "-0123456789abcdef"));
+                        name -> name.matches(".*(URL|WEBHOOK)") ? "https://example.com/" : name + "-0123456789abcdef"));
 
         var config = ConfigLoader.load(Files.writeString(folder.resolve("weir.yaml"), whole.toString()), variables);
 
