@@ -177,11 +177,12 @@ class Containers(Check):
 
         flows = [self.container(*pod(f"weir-flow-{i}", objects["StatefulSet", "weir-flow"])) for i in range(2)]
         self.await_ready(*flows)
-        self.assertIsNone(self.ask(flows[0][1], "early", wait="2s").get("parsed_output"), "A flow pod makes no call")
+        self.assert_has(self.ask(flows[0][1], "early", wait="2s"), status="pending")
 
         self.await_ready(self.container(*pod("weir-executor-a", objects["Deployment", "weir-executor"])))
         self.assert_has(self.ask(flows[0][1], "early"), status="success")
-        self.assertFalse((self.folder / "weir-executor-a/volume/.weir/state").exists())
+        stateful = {state.parents[2].name for state in self.folder.glob("weir-*/volume/.weir/state")}
+        self.assertEqual(stateful, {"weir-flow-0", "weir-flow-1"})
 
         self.assertEqual(flows[0][0].stop(), 0)
         for number in range(8):

@@ -37,8 +37,6 @@ public record Site(Engine engine, Duration retention, boolean keepsPayloads) {
             var source = new SQLiteDataSource(settings);
             source.setUrl("jdbc:sqlite:" + file.toUri());
             pool.setDataSource(source);
-            // A checkpoint waits for the disk, which the broker and the stores keep busy. This is 64 MiB of log.
-            pool.setConnectionInitSql("PRAGMA wal_autocheckpoint = 16384");
             pool.setConnectionTimeout(30_000);
         }
 

@@ -108,6 +108,7 @@ CREATE TABLE cases (
     body       TEXT NOT NULL
 );
 CREATE INDEX open_cases ON cases (case_id, reason, tenant_id, task_type) WHERE is_open;
+CREATE INDEX closed_cases ON cases (opened_at) WHERE NOT is_open;
 
 CREATE TABLE dead_letters (
     part         INTEGER NOT NULL,
