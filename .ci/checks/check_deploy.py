@@ -162,7 +162,7 @@ class Containers(Check):
         self.await_ready(first, second)
 
         self.assert_has(self.ask(first[1], "composed"), status="success")
-        self.assertIn("composed", call(second[1], "/v1/executions", "WEIR_ADMIN_TOKEN"))
+        second[0].wait_for("its row", lambda: "composed" in call(second[1], "/v1/executions", "WEIR_ADMIN_TOKEN"))
         self.assertIn("weir_running_calls", call(second[1], "/metrics", "WEIR_OBSERVE_TOKEN"))
         for mount in [mount for service in self.services.values() for mount in service.get("volumes", [])]:
             self.assertTrue(mount["type"] != "bind" or os.path.exists(mount["source"]), mount)
