@@ -23,6 +23,8 @@ import dev.weir.policy.protocol.RunMessage;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -39,6 +41,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.rocksdb.PerfLevel;
+import org.rocksdb.RocksDB;
 
 class WiringTest {
     private static final Instant NOW = Instant.parse("2026-03-10T12:00:00Z");
@@ -48,14 +52,20 @@ class WiringTest {
 
     @BeforeEach
     void start(@TempDir Path state) throws ConfigException {
+        start(state, "{}");
+    }
+
+    private void start(Path state, String model) throws ConfigException {
         Config config = ConfigLoader.parse(
-                "providers: {p: {base_url: 'http://127.0.0.1:1'}}\nmodels: {m: {}}\ntasks: {t: {models: m}}",
+                "providers: {p: {base_url: 'http://127.0.0.1:1'}}\nmodels: {m: " + model + "}\ntasks: {t: {models: m}}",
                 state,
                 Map.of());
         var layout =
                 new Layout(1, 1, Stream.of(Topic.values()).collect(Collectors.toMap(topic -> topic, topic -> 300_000)));
         var settings = new Properties();
         settings.put(StreamsConfig.STATE_DIR_CONFIG, state.toString());
+        settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+        settings.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
         driver = new TopologyTestDriver(
                 Wiring.of(config, cluster, layout, RecordWriter.JSON, (event, headers) -> {}, () -> new Random(1)),
                 settings,
@@ -165,5 +175,28 @@ class WiringTest {
         answerTheAttempt(Outcome.SUCCESS, "fine");
 
         assertThat(read(Topic.RESULTS)).hasSize(1);
+    }
+
+    @Test
+    void findingTheHeadOfTheLineCostsNoMoreAfterManyRequests(@TempDir Path scratch) throws Exception {
+        stop();
+        // Under so low a limit no permit is leased ahead, and every request stands in the line.
+        start(scratch, "{limits: {requests_per_minute: 30}}");
+        // The counters belong to the thread, so any database can show them.
+        try (RocksDB any = RocksDB.open(scratch.resolve("any").toString())) {
+            any.setPerfLevel(PerfLevel.ENABLE_COUNT);
+            List<Long> crossed = new ArrayList<>();
+            for (int number = 0; number < 100; number++) {
+                driver.advanceWallClockTime(Duration.ofMinutes(1));
+                any.getPerfContext().reset();
+                produce(Topic.REQUESTS, request(null, "{\"input\": \"hi\"}"));
+                answerTheAttempt(Outcome.SUCCESS, "fine");
+                crossed.add(any.getPerfContext().getInternalDeleteSkippedCount());
+            }
+
+            assertThat(Collections.max(crossed))
+                    .as("deleted rows crossed: %s", crossed)
+                    .isBetween(1L, 20L);
+        }
     }
 }

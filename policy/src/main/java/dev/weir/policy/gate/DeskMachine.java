@@ -64,6 +64,7 @@ public final class DeskMachine implements Machine<Desk, DeskMessage> {
 
     @Override
     public Desk restarted(Desk desk, Turn turn) {
+        Line.open(turn.rows());
         return clerk(desk, turn).restarted();
     }
 

@@ -115,7 +115,8 @@ public record Line(
                 waiting.tokens() + (long) change * ticket.tokens());
         return new Line(
                 counted,
-                nowServed,
+                // Else tickets that come one by one would all get one tag, and be scanned behind all that were deleted.
+                counted.tickets() == 0 ? nowServed + HEAD_START : nowServed,
                 nowHead,
                 refusable + (ticket.patient() ? 0 : change),
                 lane.tickets() == 0 ? null : lane);

@@ -38,6 +38,11 @@ record StoredRows(Store store, Address address) implements Rows {
 
     @Override
     public void fence(String prefix) {
-        store.put(Address.pastAllThatStartWith(Address.pastAllThatStartWith(address.rowKey(prefix))), new byte[] {0});
+        byte[] key = Address.pastAllThatStartWith(address.rowKey(prefix));
+        // Streams' iterator steps past each key that it reads, so it needs a second to come to rest on.
+        for (int post = 0; post < 2; post++) {
+            key = Address.pastAllThatStartWith(key);
+            store.put(key, new byte[] {0});
+        }
     }
 }

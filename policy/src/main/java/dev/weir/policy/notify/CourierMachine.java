@@ -53,4 +53,10 @@ public final class CourierMachine implements Machine<Courier, CourierMessage> {
     public Courier wake(Courier courier, Turn turn) {
         return new Errand(courier, turn).woken(config.webhook(turn.key()) != null);
     }
+
+    @Override
+    public Courier restarted(Courier courier, Turn turn) {
+        Errand.open(turn.rows());
+        return courier;
+    }
 }
