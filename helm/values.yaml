@@ -20,6 +20,7 @@ config:
       num.standby.replicas: 1
 
 # Files beside weir.yaml, such as schemas and golden cases: {name: text}.
+# Put schemas here, since Helm sorts the keys of `config`, and a model writes fields in its schema's order.
 files: {}
 
 # More for every pod, such as a truststore or the file that a job submits.
@@ -32,7 +33,8 @@ terminationGracePeriodSeconds: null
 # The stream processors. They hold the state, and serve the API and the console.
 flow:
   replicas: 2
-  javaOpts: -Xmx1g
+  # Threads and their buffers follow the count of processors, which would else be the node's. Raise it with the resources.
+  javaOpts: -Xmx1g -XX:ActiveProcessorCount=2
   resources:
     requests: {cpu: 1500m, memory: 1536Mi}
     limits: {memory: 2Gi}
@@ -43,7 +45,7 @@ flow:
 # They make the calls, and hold nothing.
 executor:
   replicas: 2
-  javaOpts: -Xmx1g
+  javaOpts: -Xmx1g -XX:ActiveProcessorCount=2
   resources:
     requests: {cpu: 500m, memory: 1280Mi}
     limits: {memory: 1536Mi}
@@ -52,6 +54,8 @@ executor:
     enabled: false
     # Up to one executor a partition.
     waitingJobsPerReplica: 1000
+    # Of the CPU that an executor requests.
+    cpuPercent: 100
 
 nodeSelector: {}
 tolerations: []

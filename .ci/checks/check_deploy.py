@@ -8,12 +8,15 @@ import json
 import os
 import re
 import shutil
+import time
 import unittest
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from pathlib import Path
 
 import yaml
+from confluent_kafka.admin import AdminClient
 
 from kafka import Kcat, separate_broker
 from kubernetes import api_server
@@ -179,12 +182,26 @@ class Containers(Check):
         self.await_ready(*flows)
         self.assert_has(self.ask(flows[0][1], "early", wait="2s"), status="pending")
 
-        self.await_ready(self.container(*pod("weir-executor-a", objects["Deployment", "weir-executor"])))
-        self.assert_has(self.ask(flows[0][1], "early"), status="success")
-        stateful = {state.parents[2].name for state in self.folder.glob("weir-*/volume/.weir/state")}
-        self.assertEqual(stateful, {"weir-flow-0", "weir-flow-1"})
+        tasks = [f"0_{partition}" for partition in range(4)]
+        for process, _ in flows:
+            state = self.folder / process.name / "volume/.weir/state/chart"
+            process.wait_for("every partition, active or standby", lambda: all((state / task).exists() for task in tasks))
+        admin = AdminClient({"bootstrap.servers": self.broker})
+        members = admin.describe_consumer_groups(["chart"])["chart"].result().members
+        self.assertEqual({member.group_instance_id for member in members}, {"weir-flow-0-1", "weir-flow-1-1"})
 
-        self.assertEqual(flows[0][0].stop(), 0)
+        with ThreadPoolExecutor() as threads:
+            held = threads.submit(self.ask, flows[0][1], "held")
+            flows[1][0].wait_for("its row", lambda: "held" in call(flows[1][1], "/v1/executions", "WEIR_ADMIN_TOKEN"))
+            stopped = threads.submit(flows[0][0].stop)
+            # The stopping pod's caller waits all this time, since there is no executor yet.
+            time.sleep(3)
+            self.await_ready(self.container(*pod("weir-executor-a", objects["Deployment", "weir-executor"])))
+            self.assert_has(held.result(), status="success")
+            self.assertEqual(stopped.result(), 0)
+
+        self.assert_has(self.ask(flows[1][1], "early"), status="success")
+        self.assertFalse((self.folder / "weir-executor-a/volume/.weir/state").exists())
         for number in range(8):
             self.assert_has(self.ask(flows[1][1], f"later-{number}"), status="success")
 

@@ -7,9 +7,8 @@ from pathlib import Path
 
 import yaml
 
-from kafka import Kcat
 from package import NEWEST_JAVA, TOOLS, output, unpack
-from support import HOST, LOG_NOISE, ROOT, Check, Process, Reply, free_ports, parse, stub_provider, write_config
+from support import HOST, LOG_NOISE, ROOT, Check, Process, Reply, free_ports, parse, parse_lines, stub_provider, write_config
 
 README = (ROOT / "README.md").read_text()
 
@@ -28,6 +27,16 @@ class Package(Check):
 
         self.assertIn("success", done.stdout + done.stderr)
         self.assertNotRegex(done.stderr, LOG_NOISE)
+
+    def test_the_images_build_command_works_in_a_fresh_clone(self) -> None:
+        clone, opt = self.folder / "clone", self.folder / "opt"
+        output(["git", "clone", "--quiet", ROOT.as_uri(), clone])
+        build = re.findall(r"^RUN --mount\S+ (.*?[^\\])$", (clone / "docker/Dockerfile").read_text(), re.M | re.S)[0]
+
+        output(["bash", "-c", build.replace("/opt/weir", str(opt))], clone, JAVA_HOME=NEWEST_JAVA)
+
+        for launcher in [opt / "bin/weir", clone / "weir"]:
+            self.assertEqual(output([launcher, "--version"], self.folder).stdout, output([self.weir, "--version"]).stdout)
 
     def test_it_knows_its_version_and_completes_commands(self) -> None:
         version = self.weir.parents[1].name.removeprefix("weir-")
@@ -52,18 +61,20 @@ class Package(Check):
 
         printed = {}
         for line in lines:
-            if line.endswith("&"):
-                command = ["bash", "-c", "exec " + line.removesuffix("&")]
-                server = self.enterContext(Process("weir", home, command, **environment))
-                server.wait_for("its ready line", lambda: "Weir is ready" in server.output())
+            command, _, awaited = line.replace("-b localhost", f"-b {HOST}:{broker}").partition("#")
+            sign = {'wait for "Weir is ready"': "Weir is ready", "until Ctrl-C": '"r1"'}.get(awaited.strip())
+            if sign:
+                shell = ["bash", "-c", "exec " + command.strip().removesuffix("&")]
+                running = self.enterContext(Process(Path(line.split()[0]).name, home, shell, **environment))
+                running.wait_for(sign, lambda: sign in running.output())
             else:
-                local = line.replace("-b localhost", f"-b {HOST}:{broker}")
-                printed[" ".join(line.split()[:2])] = output(["bash", "-c", local], home, **environment).stdout
+                printed[" ".join(line.split()[:2])] = output(["bash", "-c", command], home, **environment).stdout
 
         self.assert_has(parse((home / "results.jsonl").read_text()), status="success")
-        self.assert_has(parse(printed["kcat -C"]), parsed_output={"positive": True})
+        (consumed,) = [each for each in parse_lines((home / "kcat.out").read_bytes()) if each["request_id"] == "r1"]
+        (shown,) = re.findall(r'```json\n(.*?), "attempts"', README)
+        self.assert_has(consumed, **parse(shown + "}"))
         self.assertIn("r1", printed["./weir show"])
-        self.assertIn("r1", [record.value["request_id"] for record in Kcat(f"{HOST}:{broker}").read("weir.results")])
         self.assertRegex(self.ask_from_java(f"{HOST}:{broker}"), r'(?i)^success \{"positive": ?true}')
 
     def ask_from_java(self, broker: str) -> str:

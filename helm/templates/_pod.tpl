@@ -58,6 +58,10 @@ spec:
         {{- range $values.volumeMounts }}
         - {{ toJson . }}
         {{- end }}
+      {{- if eq .component "flow" }}
+      # The Service sends callers here for a moment after the pod is told to stop.
+      lifecycle: {preStop: {exec: {command: [sleep, "5"]}}}
+      {{- end }}
       {{- if $serves }}
       ports:
         - {name: http, containerPort: {{ int $values.config.http.port }}}

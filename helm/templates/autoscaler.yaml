@@ -1,4 +1,4 @@
-{{- /* Jobs that have a permit and no executor. Requests that wait for a provider would gain nothing from more pods. */ -}}
+{{- /* Jobs that have a permit and no executor, and the work of checking answers. Requests that wait for a provider would gain nothing from more pods. */ -}}
 {{- if .Values.executor.autoscaling.enabled }}
 {{- $kafka := .Values.config.kafka }}
 apiVersion: autoscaling/v2
@@ -18,4 +18,8 @@ spec:
           selector:
             matchLabels: {topic: {{ printf "%sattempts" ($kafka.topic_prefix | default "weir.") | quote }}}
         target: {type: AverageValue, averageValue: {{ int64 .Values.executor.autoscaling.waitingJobsPerReplica | quote }}}
+    - type: Resource
+      resource:
+        name: cpu
+        target: {type: Utilization, averageUtilization: {{ int .Values.executor.autoscaling.cpuPercent }}}
 {{- end }}

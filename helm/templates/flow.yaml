@@ -8,8 +8,8 @@ spec:
   replicas: {{ $flow.replicas }}
   serviceName: {{ include "weir.name" . }}-pods
   podManagementPolicy: Parallel
-  # A restarted pod catches its standby up before the next one goes.
-  minReadySeconds: 30
+  # Time for a restarted pod to copy state and get partitions, at a rebalance a minute, before the next one goes.
+  minReadySeconds: 90
   selector:
     matchLabels:
       {{- include "weir.selector" . | nindent 6 }}

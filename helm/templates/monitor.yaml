@@ -5,7 +5,6 @@ metadata:
   name: {{ include "weir.name" . }}
   labels: {{- merge (include "weir.labels" . | fromYaml) .Values.serviceMonitor.labels | toYaml | nindent 4 }}
 spec:
-  jobLabel: app.kubernetes.io/name
   selector:
     matchLabels:
       {{- include "weir.selector" . | nindent 6 }}

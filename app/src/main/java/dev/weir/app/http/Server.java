@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The HTTP API of one instance. */
 final class Server {
-    private static final Duration LAST_ANSWERS = Duration.ofSeconds(2);
 
     private static final int SENDING_THREADS = 2 * Runtime.getRuntime().availableProcessors();
 
@@ -91,9 +90,9 @@ final class Server {
         return "http://" + HostAndPort.fromParts(host, server.actualPort());
     }
 
-    /** Takes no more calls, and gives those that are open a moment to be answered. */
-    void awaitAnswers() {
-        server.shutdown(LAST_ANSWERS.toMillis(), TimeUnit.MILLISECONDS)
+    /** Takes no more calls, and waits up to {@code patience} for those that are open to be answered. */
+    void awaitAnswers(Duration patience) {
+        server.shutdown(patience.toMillis(), TimeUnit.MILLISECONDS)
                 .otherwiseEmpty()
                 .await();
     }

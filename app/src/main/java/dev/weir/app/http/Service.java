@@ -9,13 +9,16 @@ import dev.weir.app.runtime.Duty;
 import dev.weir.app.runtime.Instance;
 import dev.weir.app.signals.Metrics;
 import dev.weir.client.Cluster;
+import dev.weir.policy.config.Callee;
 import dev.weir.policy.config.Config;
 import dev.weir.topology.Observer;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An instance that serves: the pipeline, its sources, the ledger and the HTTP API. */
@@ -23,9 +26,12 @@ public final class Service implements AutoCloseable {
     /** An HTTP call that reads the ledger waits this long for it to catch up. */
     private static final Duration STALE_AFTER = Duration.ofSeconds(3);
 
+    private static final Duration LAST_ANSWERS = Duration.ofSeconds(2);
+
     private final Closer closer = new Closer();
     private final Duty.Role role;
     private final boolean followsLedger;
+    private final Duration lastAnswers;
     private final Instance instance;
     private final Operations operations;
     private final @Nullable Metrics metrics;
@@ -44,6 +50,8 @@ public final class Service implements AutoCloseable {
         Access.requireSafe(config.http());
         this.role = role;
         this.followsLedger = role.hasFlow() && config.ledger().follows();
+        // The calls that a flow's callers wait for run elsewhere, so no drain here has waited for them.
+        this.lastAnswers = role.hasExecutor() ? LAST_ANSWERS : LAST_ANSWERS.plus(longestCall(config));
         this.stop = stop;
         this.metrics = config.monitoring().metrics() ? new Metrics(config) : null;
         List<Observer> observers = metrics == null ? List.of() : List.of(metrics.observer());
@@ -80,7 +88,7 @@ public final class Service implements AutoCloseable {
         stopping.accept(instance.runningCalls());
         // Callers who wait for those calls still get their answers.
         instance.drain();
-        server.awaitAnswers();
+        server.awaitAnswers(lastAnswers);
     }
 
     public Cluster cluster() {
@@ -98,5 +106,12 @@ public final class Service implements AutoCloseable {
     @Override
     public void close() {
         closer.close();
+    }
+
+    private static Duration longestCall(Config config) {
+        return Stream.<Callee>concat(config.models().values().stream(), config.tools().values().stream())
+                .map(Callee::timeout)
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
     }
 }
