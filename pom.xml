@@ -22,6 +22,8 @@
   </modules>
 
   <properties>
+    <!-- Tests end before the optimising compiler has paid for itself. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -286,10 +288,18 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <argLine>${test.jvm}</argLine>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <argLine>${test.jvm}</argLine>
+            <!-- These tests mostly wait, for sessions to end and for other processes. -->
+            <forkCount>2</forkCount>
+          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>
