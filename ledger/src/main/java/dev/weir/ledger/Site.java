@@ -32,6 +32,7 @@ public record Site(Engine engine, Duration retention, boolean keepsPayloads) {
             settings.setSynchronous(SQLiteConfig.SynchronousMode.NORMAL);
             settings.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
             settings.setBusyTimeout(30_000);
+            settings.setPageSize(16 << 10);
             settings.setCacheSize(-16 << 10);
             settings.setGetGeneratedKeys(false);
             var source = new SQLiteDataSource(settings);

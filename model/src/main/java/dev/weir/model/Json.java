@@ -1,5 +1,7 @@
 package dev.weir.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -10,6 +12,7 @@ import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.EnumNamingStrategies;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.MapperFeature;
@@ -17,13 +20,13 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.SerializerProvider;
-import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Instant;
 
 /** Weir's JSON conventions: snake case, lower-case enums, ISO instants and exact decimals. */
 public final class Json {
@@ -33,7 +36,7 @@ public final class Json {
     /** Thread-safe. It leaves limits on size and depth to the code that takes input from outside. */
     public static final ObjectMapper MAPPER = JsonMapper.builder(factory(2 * DEEPEST))
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-            .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
+            .enumNamingStrategy(EnumNamingStrategies.SNAKE_CASE)
             .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
@@ -42,7 +45,9 @@ public final class Json {
             .addModule(new JavaTimeModule())
             .addModule(new SimpleModule()
                     .addSerializer(JsonText.class, new Embed())
-                    .addDeserializer(JsonText.class, new Extract()))
+                    .addDeserializer(JsonText.class, new Extract())
+                    .addSerializer(Instant.class, new Instants.Writer())
+                    .addDeserializer(Instant.class, new Instants.Reader()))
             .build();
 
     private Json() {}
@@ -67,6 +72,14 @@ public final class Json {
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    public static String text(Object value) {
+        return new String(bytes(value), UTF_8);
+    }
+
+    public static <T> T read(String json, Class<T> type) {
+        return read(json.getBytes(UTF_8), type);
     }
 
     /** Reads JSON that Weir wrote itself, so that a failure is a fault and not bad input. */

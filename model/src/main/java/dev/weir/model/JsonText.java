@@ -20,7 +20,7 @@ import java.io.UncheckedIOException;
  */
 public record JsonText(String text) {
     public static JsonText of(JsonNode value) {
-        return new JsonText(new String(Json.bytes(value), UTF_8));
+        return new JsonText(Json.text(value));
     }
 
     /** Reads text that must be exactly one JSON value. */
@@ -58,6 +58,11 @@ public record JsonText(String text) {
     /** A string as it reads, and any other value as JSON. */
     public String unquoted() {
         return text.startsWith("\"") ? tree().textValue() : text;
+    }
+
+    /** For text that Weir wrote from that type. */
+    public <T> T as(Class<T> type) {
+        return Json.read(text, type);
     }
 
     /** Parses the text into a new tree. */

@@ -1,6 +1,5 @@
 package dev.weir.model;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;
@@ -68,7 +67,7 @@ public final class Request {
     /** Sets any field, by its name in JSON. */
     public Request with(String field, Object value) {
         Map<String, Object> more = new LinkedHashMap<>(fields);
-        more.put(field, value instanceof String ? value : new JsonText(new String(Json.bytes(value), UTF_8)));
+        more.put(field, value instanceof String ? value : new JsonText(Json.text(value)));
         return new Request(more);
     }
 

@@ -2,6 +2,7 @@ package dev.weir.bench.harness;
 
 import com.google.common.base.Splitter;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,10 @@ public final class Jvm {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(OPTIONS);
+        // The launcher asks for these where the kernel has them.
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter("-XX:+UseTransparentHugePages"::equals)
+                .forEach(command::add);
         command.addAll(
                 Splitter.on(' ').omitEmptyStrings().splitToList(System.getenv().getOrDefault("BENCH_JAVA_OPTS", "")));
         command.addAll(arguments);
