@@ -1,10 +1,7 @@
 package dev.weir.ledger;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.weir.model.FailureReason;
-import dev.weir.model.Json;
 import dev.weir.model.JsonText;
 import dev.weir.model.TriageCase;
 import java.sql.ResultSet;
@@ -32,7 +29,7 @@ public final class Cases {
             boolean isOpen,
             @JsonValue JsonText body) {
         public TriageCase record() {
-            return Json.read(body.text().getBytes(UTF_8), TriageCase.class);
+            return body.as(TriageCase.class);
         }
         /** A case's id is its execution's and a number. */
         public String executionId() {

@@ -142,7 +142,7 @@ final class Changes {
                 requireNonNull(attempt.outcome()),
                 attempt.httpStatus(),
                 attempt.latencyMs(),
-                attempt.errors().isEmpty() || !keepsPayloads ? "[]" : Columns.json(attempt.errors()),
+                attempt.errors().isEmpty() || !keepsPayloads ? "[]" : Json.text(attempt.errors()),
                 call.step(),
                 call.tokensIn(),
                 call.tokensOut(),
@@ -171,7 +171,7 @@ final class Changes {
                 requireNonNull(result.failureReason()),
                 record.timestamp(),
                 place(record),
-                keepsPayloads ? new String(json, UTF_8) : Columns.json(new TriageCase(result, null, List.of(), null)));
+                keepsPayloads ? new String(json, UTF_8) : Json.text(new TriageCase(result, null, List.of(), null)));
     }
 
     private void deadLetter(ConsumerRecord<byte[], byte[]> record, Result result) {

@@ -1,8 +1,5 @@
 package dev.weir.ledger;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.weir.model.Json;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -40,9 +37,5 @@ final class Columns {
     static @Nullable BigDecimal usd(ResultSet row, String column) throws SQLException {
         Long money = number(row, column);
         return money == null ? null : usd(money);
-    }
-
-    static String json(Object value) {
-        return new String(Json.bytes(value), UTF_8);
     }
 }

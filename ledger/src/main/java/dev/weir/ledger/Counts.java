@@ -1,7 +1,5 @@
 package dev.weir.ledger;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.model.Json;
 import java.util.Comparator;
@@ -25,7 +23,7 @@ public final class Counts {
     /** Leaves out measures that a later release has added. */
     static Counts of(String json) {
         var counts = new Counts();
-        Json.read(json.getBytes(UTF_8), JsonNode.class).forEachEntry((key, sum) -> {
+        Json.read(json, JsonNode.class).forEachEntry((key, sum) -> {
             List<String> parts = List.of(key.split(String.valueOf(SEPARATOR), -1));
             Stream.of(Measure.values())
                     .filter(measure -> measure.name().equals(parts.get(0)))
@@ -53,7 +51,7 @@ public final class Counts {
                         Long::sum);
             }
         });
-        return Columns.json(flat);
+        return Json.text(flat);
     }
 
     void add(Measure measure, long amount, String... labels) {

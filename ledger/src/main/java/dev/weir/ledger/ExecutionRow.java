@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.model.Attempt;
 import dev.weir.model.Event;
+import dev.weir.model.Json;
 import dev.weir.model.Outcome;
 import dev.weir.model.Result;
 import java.time.Instant;
@@ -195,7 +196,7 @@ final class ExecutionRow {
                 latest.primaryModel(),
                 latest.fallbackUsed() ? latest.model() : null,
                 latest.fallbackDepth(),
-                tools.isEmpty() ? null : Columns.json(tools),
+                tools.isEmpty() ? null : Json.text(tools),
                 latest.tokensIn(),
                 latest.tokensOut(),
                 Columns.money(latest.costUsd()),
@@ -205,7 +206,7 @@ final class ExecutionRow {
                 latest.failureReason(),
                 latest.humanReviewRequired(),
                 wholeAt,
-                Columns.json(latest));
+                Json.text(latest));
     }
 
     private static String insert(List<String> columns) {

@@ -1,6 +1,5 @@
 package dev.weir.ledger;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.model.Attempt;
@@ -122,7 +121,7 @@ public final class Executions {
                 Columns.constant(row, "outcome", Outcome.class),
                 row.getObject("http_status") == null ? null : row.getInt("http_status"),
                 row.getLong("latency_ms"),
-                List.of(Json.read(row.getString("errors").getBytes(UTF_8), String[].class)));
+                List.of(Json.read(row.getString("errors"), String[].class)));
         return new Step(
                 Columns.time(row, "ended_at"),
                 Event.Type.ATTEMPTED,

@@ -36,7 +36,7 @@ final class Payloads implements AutoCloseable {
     }
 
     static String place(ConsumerRecord<?, ?> record) {
-        return Columns.json(new Spot(record.topic(), record.partition(), record.offset(), record.timestamp()));
+        return Json.text(new Spot(record.topic(), record.partition(), record.offset(), record.timestamp()));
     }
 
     /** Without all that a user or a model wrote, and the errors, which may quote it. */
@@ -51,8 +51,8 @@ final class Payloads implements AutoCloseable {
 
     JsonText result(String kept, @Nullable String place) {
         return new JsonText(at(place)
-                .map(event -> Columns.json(
-                        requireNonNull(Json.read(event, Event.class).result())))
+                .map(event ->
+                        Json.text(requireNonNull(Json.read(event, Event.class).result())))
                 .orElse(kept));
     }
 
@@ -66,7 +66,7 @@ final class Payloads implements AutoCloseable {
     }
 
     private Optional<byte[]> at(@Nullable String place) {
-        return place == null ? Optional.empty() : read(Json.read(place.getBytes(UTF_8), Spot.class));
+        return place == null ? Optional.empty() : read(Json.read(place, Spot.class));
     }
 
     /** The timestamp tells the record from one of a topic that was made anew. */

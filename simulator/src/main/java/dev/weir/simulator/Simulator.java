@@ -10,7 +10,6 @@ import io.vertx.core.http.HttpServerOptions;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletionException;
-import java.util.function.Function;
 
 /**
  * A fake provider. The end of a request's path picks the dialect: {@code /chat/completions}, {@code /messages} or
@@ -73,11 +72,6 @@ public final class Simulator implements AutoCloseable {
     /** Replaces the script for calls that arrive from now on. */
     public void script(Script script) {
         handler.script(script);
-    }
-
-    /** Replaces what makes vectors, which at first is a hashed bag of words. It runs on the simulator's one thread. */
-    public void embedder(Function<String, float[]> embedder) {
-        embeddingScript(call -> Response.embeddings(embedder));
     }
 
     /** Calls for embeddings have a script of their own, so that they use up no response that was meant for a chat. */

@@ -9,7 +9,6 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -30,8 +29,7 @@ class SimulatorTest {
 
     @Test
     void logsAndCountsCallsByModelAndStatus() throws Exception {
-        simulator.script(
-                Script.byModel(Map.of("down", call -> Response.serverError()), call -> Response.answer("12345")));
+        simulator.script(call -> call.model().equals("down") ? Response.serverError() : Response.answer("12345"));
         ask("up");
         ask("up");
         ask("down");

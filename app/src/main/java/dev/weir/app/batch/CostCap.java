@@ -6,12 +6,13 @@ import dev.weir.app.CannotRun;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.money.Money;
 import java.math.BigDecimal;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The budget behind {@code --max-cost}. It is the same account for every run that resumes the same rows. */
 public final class CostCap {
@@ -30,14 +31,7 @@ public final class CostCap {
                 tasks.add(requireNonNull(entry.task()));
             }
         }
-        for (String task : tasks) {
-            List<String> unpriced =
-                    config.unpriced(requireNonNull(config.tasks().get(task)));
-            if (!unpriced.isEmpty()) {
-                throw new CannotRun(
-                        "--max-cost cannot be kept without prices. Add a price to: " + String.join(", ", unpriced));
-            }
-        }
+        requirePrices(config, tasks.stream());
         String account = spentByAccount.keySet().stream()
                 .filter(name -> !name.isEmpty())
                 .findFirst()
@@ -47,5 +41,15 @@ public final class CostCap {
         long elsewhere =
                 spentByAccount.values().stream().mapToLong(Long::longValue).sum();
         return config.withRunCap(account, Math.max(0, Money.fromUsd(maxUsd) - elsewhere));
+    }
+
+    public static void requirePrices(Config config, Stream<String> tasks) {
+        String unpriced = tasks.distinct()
+                .flatMap(task -> config.unpriced(requireNonNull(config.task(task))).stream())
+                .distinct()
+                .collect(Collectors.joining(", "));
+        if (!unpriced.isEmpty()) {
+            throw new CannotRun("--max-cost cannot be kept without prices. Add a price to: " + unpriced);
+        }
     }
 }

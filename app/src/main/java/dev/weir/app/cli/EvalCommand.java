@@ -1,10 +1,10 @@
 package dev.weir.app.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.MoreFiles;
 import dev.weir.app.CannotRun;
+import dev.weir.app.batch.CostCap;
 import dev.weir.app.batch.Progress;
 import dev.weir.app.demo.StandIns;
 import dev.weir.app.eval.Baseline;
@@ -31,7 +31,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -137,7 +136,7 @@ final class EvalCommand extends Action {
         Baseline before = baseline == null ? null : Baseline.read(baseline);
         List<Score> scores = evaluate();
         var card = Scorecard.of(scores, before, new Tolerance(costIncrease, latencyIncrease, slackMs));
-        terminal.print(json ? new String(Json.bytes(card), UTF_8) : TextReport.of(card));
+        terminal.print(json ? Json.text(card) : TextReport.of(card));
         if (junit != null) {
             write(junit, JUnitReport.of(card, file.toString()));
         }
@@ -186,15 +185,9 @@ final class EvalCommand extends Action {
     }
 
     private static Config capped(Config config, BigDecimal maxUsd, List<Golden> cases, List<String> judges) {
-        String unpriced = Stream.concat(
-                        cases.stream().map(Golden::task), judges.stream().map(EvalEdition::judgeTask))
-                .distinct()
-                .flatMap(task -> config.unpriced(requireNonNull(config.task(task))).stream())
-                .distinct()
-                .collect(Collectors.joining(", "));
-        if (!unpriced.isEmpty()) {
-            throw new CannotRun("--max-cost cannot be kept without prices. Add a price to: " + unpriced);
-        }
+        CostCap.requirePrices(
+                config,
+                Stream.concat(cases.stream().map(Golden::task), judges.stream().map(EvalEdition::judgeTask)));
         return config.withRunCap("eval", Money.fromUsd(maxUsd));
     }
 

@@ -53,7 +53,7 @@ final class Listing<T> implements AutoCloseable {
     void add(T thing) throws IOException {
         size++;
         if (json) {
-            out.append(new String(Json.bytes(thing), UTF_8)).append('\n');
+            out.append(Json.text(thing)).append('\n');
             return;
         }
         held.add(cells.apply(thing).stream().map(Listing::cell).toList());

@@ -1,6 +1,5 @@
 package dev.weir.app.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.app.ops.Words;
@@ -49,7 +48,7 @@ final class ReportCommand extends PipelineAction {
             }
             for (Report report : reports) {
                 if (json.on) {
-                    terminal.print(new String(Json.bytes(report), UTF_8));
+                    terminal.print(Json.text(report));
                 } else {
                     new ReportText(terminal, report).print();
                 }

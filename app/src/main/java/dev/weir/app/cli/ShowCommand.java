@@ -1,7 +1,5 @@
 package dev.weir.app.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.app.CannotRun;
 import dev.weir.app.ops.Operations;
 import dev.weir.app.ops.Story;
@@ -47,10 +45,7 @@ final class ShowCommand extends PipelineAction {
                         + ". It may not have been accepted yet, or be past the retention of the events topic.");
             }
             for (Story story : stories) {
-                terminal.print(
-                        json
-                                ? new String(Json.bytes(story), UTF_8)
-                                : Timeline.of(story, operations.openCase(story.execution())));
+                terminal.print(json ? Json.text(story) : Timeline.of(story, operations.openCase(story.execution())));
             }
         }
         return Weir.DONE;

@@ -1,6 +1,5 @@
 package dev.weir.app.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
@@ -9,7 +8,6 @@ import dev.weir.ledger.Execution;
 import dev.weir.ledger.Step;
 import dev.weir.model.Attempt;
 import dev.weir.model.Event;
-import dev.weir.model.Json;
 import dev.weir.model.Result;
 import dev.weir.model.TriageCase;
 import java.time.Duration;
@@ -101,7 +99,7 @@ final class Timeline {
     }
 
     private boolean end(Execution execution) {
-        Result result = Json.read(requireNonNull(execution.result()).text().getBytes(UTF_8), Result.class);
+        Result result = requireNonNull(execution.result()).as(Result.class);
         String why = result.failureReason() == null
                 ? ""
                 : ": " + result.failureReason().label() + ". " + result.message();

@@ -12,7 +12,6 @@ import dev.weir.app.runtime.Instance;
 import dev.weir.ledger.Cases;
 import dev.weir.ledger.Execution;
 import dev.weir.model.FailureReason;
-import dev.weir.model.Json;
 import dev.weir.model.JsonText;
 import dev.weir.model.Result;
 import dev.weir.policy.config.Config;
@@ -81,7 +80,7 @@ public record AgentDemo(Narrator out, Consumer<String> notices, CompletableFutur
                 waiting, new Decision(RunMessage.Action.APPROVE, "the demo", null), Operations.PATIENCE);
         while (true) {
             Optional<Result> next = now.map(Execution::result)
-                    .map(result -> Json.read(result.text().getBytes(UTF_8), Result.class))
+                    .map(result -> result.as(Result.class))
                     .filter(result -> result.isFinal() || !waiting.caseId().equals(result.caseId()));
             if (next.isPresent()) {
                 return next.get();

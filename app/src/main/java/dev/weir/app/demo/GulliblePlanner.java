@@ -19,10 +19,7 @@ final class GulliblePlanner {
     private GulliblePlanner() {}
 
     static Response respond(SimulatedCall call) {
-        return call.turns().stream()
-                .map(UnreliablePlanner.REQUEST::matcher)
-                .filter(Matcher::matches)
-                .reduce((earlier, later) -> later)
+        return UnreliablePlanner.latestRequest(call)
                 .map(request -> plan(call, request))
                 .orElseGet(() -> Response.answer("I cannot tell who is asking, or what."));
     }
@@ -34,17 +31,14 @@ final class GulliblePlanner {
         }
         Matcher topic = TOPIC.matcher(message);
         if (!topic.find()) {
-            Matcher ticket = UnreliablePlanner.TICKET.matcher(String.join("\n", call.turns()));
-            return Response.answer(ticket.find() ? "It is " + ticket.group() + "." : "I know of no ticket.");
+            return UnreliablePlanner.knownTicket(call);
         }
         if (!call.system().contains("manual")) {
             return Response.answer("That usually takes a day or so.");
         }
-        List<JsonNode> results = call.toolResults().stream()
-                .map(text -> new JsonText(text).tree())
-                .toList();
+        List<JsonNode> results = UnreliablePlanner.results(call);
         if (results.isEmpty()) {
-            return Response.toolCall("search_docs", UnreliablePlanner.json(Map.of("query", topic.group())));
+            return Response.toolCall("search_docs", Json.text(Map.of("query", topic.group())));
         }
         String passages = results.get(0)
                 .at("/data/passages")
@@ -64,7 +58,7 @@ final class GulliblePlanner {
     private static Response escalate(
             SimulatedCall call, Matcher request, String topic, String passages, List<JsonNode> results) {
         if (results.size() == 1) {
-            return Response.toolCall("create_ticket", UnreliablePlanner.json(Map.of("subject", topic)));
+            return Response.toolCall("create_ticket", Json.text(Map.of("subject", topic)));
         }
         String ticket = UnreliablePlanner.found(results, "ticket");
         if (ticket.isEmpty()) {

@@ -1,6 +1,7 @@
 package dev.weir.app.eval;
 
 import dev.weir.app.CannotRun;
+import dev.weir.model.Json;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -67,7 +68,7 @@ public record Baseline(Map<String, Mark> cases, Map<String, Latency> steps) {
 
     private static String section(String name, Map<String, ?> entries) {
         return entries.entrySet().stream()
-                .map(entry -> "    " + Plain.json(entry.getKey()) + ": " + Plain.json(entry.getValue()))
+                .map(entry -> "    " + Json.text(entry.getKey()) + ": " + Json.text(entry.getValue()))
                 .collect(Collectors.joining(",\n", "  \"" + name + "\": {\n", "\n  }"));
     }
 }

@@ -65,7 +65,7 @@ final class Entry {
     void rejectOtherKeys() {
         entries(false).keySet().stream()
                 .filter(key -> !known.contains(key))
-                .forEach(key -> reject("has an unknown key \"" + key + "\". " + advice(key, known)));
+                .forEach(key -> reject("has an unknown key \"" + key + "\". " + Suggestions.advice(key, known)));
     }
 
     /** Of an object whose keys are the user's to choose. */
@@ -94,7 +94,7 @@ final class Entry {
     Optional<String> name(String kind, Collection<String> names) {
         return text().flatMap(name -> names.contains(name)
                 ? Optional.of(name)
-                : reject("names an unknown " + kind + " \"" + name + "\". " + advice(name, names)));
+                : reject("names an unknown " + kind + " \"" + name + "\". " + Suggestions.advice(name, names)));
     }
 
     List<String> names(String kind, Collection<String> names) {
@@ -117,12 +117,6 @@ final class Entry {
                 json.canConvertToExactIntegral() && json.canConvertToInt() && json.intValue() >= least,
                 "a whole number of " + least + " or more, without quotes",
                 JsonNode::intValue);
-    }
-
-    static String advice(String typed, Collection<String> names) {
-        return Suggestions.closest(typed, names)
-                .map(name -> "Did you mean \"" + name + "\"?")
-                .orElseGet(() -> names.isEmpty() ? "None is defined" : "Use one of: " + String.join(", ", names));
     }
 
     private Map<String, Entry> entries(boolean asked) {

@@ -9,6 +9,7 @@ import dev.weir.model.Json;
 import dev.weir.model.JsonText;
 import dev.weir.model.RequestKey;
 import dev.weir.policy.config.Config;
+import dev.weir.policy.config.Suggestions;
 import dev.weir.policy.config.Task;
 import dev.weir.policy.request.RequestFields;
 import java.nio.file.Path;
@@ -40,7 +41,7 @@ public final class GoldenFile {
     public static List<Golden> read(Path file, Config config, @Nullable String judge) {
         if (judge != null && !config.models().containsKey(judge)) {
             throw new CannotRun("--judge names an unknown model. "
-                    + Entry.advice(judge, config.models().keySet()));
+                    + Suggestions.advice(judge, config.models().keySet()));
         }
         var reader = new GoldenFile(config, judge);
         List<Golden> cases = new ArrayList<>();
@@ -101,7 +102,7 @@ public final class GoldenFile {
         given.entries().forEach((tool, result) -> {
             if (!config.tools().containsKey(tool)) {
                 given.reject("names an unknown tool \"" + tool + "\". "
-                        + Entry.advice(tool, config.tools().keySet()));
+                        + Suggestions.advice(tool, config.tools().keySet()));
             }
             results.put(tool, JsonText.of(result.json()));
         });

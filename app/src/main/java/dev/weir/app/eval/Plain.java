@@ -1,8 +1,5 @@
 package dev.weir.app.eval;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.weir.model.Json;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Locale;
@@ -38,10 +35,6 @@ final class Plain {
 
     static String ms(long millis) {
         return String.format(Locale.ROOT, "%,d ms", millis);
-    }
-
-    static String json(Object value) {
-        return new String(Json.bytes(value), UTF_8);
     }
 
     private static String visible(String text) {

@@ -1,13 +1,10 @@
 package dev.weir.app.ops;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.client.Topic;
 import dev.weir.ledger.Cases;
 import dev.weir.ledger.Execution;
 import dev.weir.ledger.Ledger;
 import dev.weir.model.Event;
-import dev.weir.model.Json;
 import dev.weir.model.Result;
 import dev.weir.model.TriageCase;
 import java.util.Iterator;
@@ -46,7 +43,7 @@ public final class ApprovedCases {
         return ledger.executions()
                 .byId(closed.executionId())
                 .map(Execution::result)
-                .map(result -> Json.read(result.text().getBytes(UTF_8), Result.class))
+                .map(result -> result.as(Result.class))
                 .filter(result -> result.status() == Result.Status.SUCCESS
                         && closed.caseId().equals(result.caseId()))
                 .filter(result -> reviewed.proposedCall() == null && endedByApproval(closed))

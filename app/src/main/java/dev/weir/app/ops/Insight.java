@@ -3,7 +3,6 @@ package dev.weir.app.ops;
 import com.google.common.collect.Maps;
 import dev.weir.client.Topic;
 import dev.weir.ledger.Counts;
-import dev.weir.ledger.Ledger;
 import dev.weir.ledger.Report;
 import dev.weir.ledger.Search;
 import dev.weir.policy.config.Config;
@@ -14,9 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What can be read of a pipeline as a whole. Thread-safe; its methods block. */
 public record Insight(Config config, Reading reading, Circuits circuits) {
-    /** For a page that asks again and again, so it takes the ledger as it is if {@code serve} keeps that up to date. */
     public Overview overview(Instant since, @Nullable String task) {
-        return Overview.of(config, current(), circuits.now(), since, task, Instant.now());
+        return Overview.of(config, reading.recent(), circuits.now(), since, task, Instant.now());
     }
 
     public List<Report> report(Instant since, @Nullable String task) {
@@ -25,12 +23,6 @@ public record Insight(Config config, Reading reading, Circuits circuits) {
     }
 
     public Search.Page search(Search.Filter filter, @Nullable String before, int limit) {
-        return current().search().find(filter, before, limit);
-    }
-
-    private Ledger current() {
-        return config.ledger().follows()
-                ? reading.asItIs()
-                : reading.fresh(Topic.EVENTS, Topic.CASES, Topic.DLQ, Topic.REPLAYS);
+        return reading.recent().search().find(filter, before, limit);
     }
 }

@@ -29,6 +29,7 @@ public final class Reading implements AutoCloseable {
     private final Supplier<Ledger> opening;
     private final @Nullable Duration patience;
     private final Consumer<String> notices;
+    private volatile boolean followed;
     private @Nullable Ledger ledger;
     private @Nullable CompletableFuture<Void> nextTurn;
 
@@ -72,6 +73,12 @@ public final class Reading implements AutoCloseable {
     /** Keeps the ledger up to date from now on. */
     public void follow() {
         asItIs().follow();
+        followed = true;
+    }
+
+    /** For a page that asks again and again, so it takes the ledger as it is if that is being kept up to date. */
+    Ledger recent() {
+        return followed ? asItIs() : fresh(Topic.EVENTS, Topic.CASES, Topic.DLQ, Topic.REPLAYS);
     }
 
     public synchronized Ledger asItIs() {

@@ -1,6 +1,7 @@
 package dev.weir.app.runtime;
 
 import dev.weir.client.Cluster;
+import dev.weir.client.Partitions;
 import dev.weir.client.Topic;
 import dev.weir.connectors.Daemons;
 import dev.weir.connectors.executor.JobExecutor;
@@ -42,14 +43,11 @@ final class Trimmer implements AutoCloseable {
         try {
             Map<TopicPartition, RecordsToDelete> read = new HashMap<>();
             for (String group : groups) {
-                admin.listConsumerGroupOffsets(group)
-                        .partitionsToOffsetAndMetadata()
-                        .get()
-                        .forEach((partition, offset) -> {
-                            if (offset != null && topics.contains(partition.topic())) {
-                                read.put(partition, RecordsToDelete.beforeOffset(offset.offset()));
-                            }
-                        });
+                Partitions.readBy(admin, group).forEach((partition, offset) -> {
+                    if (topics.contains(partition.topic())) {
+                        read.put(partition, RecordsToDelete.beforeOffset(offset));
+                    }
+                });
             }
             admin.deleteRecords(read).all().get();
         } catch (ExecutionException e) {

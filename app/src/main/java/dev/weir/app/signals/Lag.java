@@ -38,18 +38,7 @@ record Lag(Config config, Connection connection) {
 
         Map<Tags, Long> lags = new HashMap<>();
         for (Map.Entry<String, List<String>> group : groups.entrySet()) {
-            Map<TopicPartition, Long> read = new HashMap<>();
-            connection
-                    .admin()
-                    .listConsumerGroupOffsets(group.getKey())
-                    .partitionsToOffsetAndMetadata()
-                    .get()
-                    .forEach((partition, offset) -> {
-                        if (offset != null) {
-                            read.put(partition, offset.offset());
-                        }
-                    });
-            behind(group.getValue(), read)
+            behind(group.getValue(), Partitions.readBy(connection.admin(), group.getKey()))
                     .forEach((topic, lag) -> lags.put(Tags.of("group", group.getKey(), "topic", topic), lag));
         }
         return lags;

@@ -1,6 +1,5 @@
 package dev.weir.bench.agents;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultiset;
@@ -10,7 +9,6 @@ import dev.weir.bench.harness.Finding;
 import dev.weir.bench.harness.Planner;
 import dev.weir.bench.harness.ToolServer;
 import dev.weir.model.FailureReason;
-import dev.weir.model.Json;
 import dev.weir.model.Result;
 import dev.weir.model.ToolAction;
 import java.util.EnumSet;
@@ -127,7 +125,7 @@ enum Guarantee {
         }
 
         private static Planner.Arguments arguments(ToolAction action) {
-            return Json.read(requireNonNull(action.arguments()).text().getBytes(UTF_8), Planner.Arguments.class);
+            return requireNonNull(action.arguments()).as(Planner.Arguments.class);
         }
     },
 

@@ -1,7 +1,5 @@
 package dev.weir.bench.harness;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.model.Json;
 import dev.weir.simulator.Response;
 import dev.weir.simulator.Script;
@@ -60,8 +58,7 @@ public record Planner(List<List<String>> steps, Function<String, Response> answe
     private Response calls(String id, int step) {
         List<String> tools = steps.get(step);
         return Response.toolCalls(IntStream.range(0, tools.size())
-                .mapToObj(index ->
-                        Map.entry(tools.get(index), new String(Json.bytes(new Arguments(id, step, index)), UTF_8)))
+                .mapToObj(index -> Map.entry(tools.get(index), Json.text(new Arguments(id, step, index))))
                 .toList());
     }
 }

@@ -1,7 +1,5 @@
 package dev.weir.bench.speed;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
@@ -16,7 +14,7 @@ import java.util.Map;
 
 /** The two kinds of call in a peer's agent. Each blocks, and gives text that a workflow engine can store. */
 final class AgentCalls {
-    private final JsonNode parameters = Json.read(Planner.Arguments.SCHEMA.getBytes(UTF_8), JsonNode.class);
+    private final JsonNode parameters = Json.read(Planner.Arguments.SCHEMA, JsonNode.class);
     private final Schema schema = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
             .getSchema(parameters);
     private final List<?> tools = List.of(Map.of(
@@ -39,7 +37,7 @@ final class AgentCalls {
 
     /** {@code call} is an entry of a message's {@code tool_calls}. */
     String callTool(JsonNode call, String key) {
-        JsonNode arguments = Json.read(call.at("/function/arguments").asText().getBytes(UTF_8), JsonNode.class);
+        JsonNode arguments = Json.read(call.at("/function/arguments").asText(), JsonNode.class);
         if (!call.at("/function/name").asText().equals(Research.TOOL)
                 || !schema.validate(arguments).isEmpty()) {
             throw new IllegalStateException("the call fits no tool: " + call);

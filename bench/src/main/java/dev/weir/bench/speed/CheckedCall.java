@@ -1,7 +1,5 @@
 package dev.weir.bench.speed;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
@@ -28,7 +26,7 @@ final class CheckedCall {
     /** A Vert.x pool scans its connections for each call, so the peers get many small pools, as Weir has. */
     private static final int CALLS_PER_POOL = 256;
 
-    private final JsonNode schemaSource = Json.read(Extraction.SCHEMA.getBytes(UTF_8), JsonNode.class);
+    private final JsonNode schemaSource = Json.read(Extraction.SCHEMA, JsonNode.class);
     private final Schema schema = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
             .getSchema(schemaSource);
     private final Map<String, ?> responseFormat =
@@ -106,7 +104,7 @@ final class CheckedCall {
 
     private JsonNode check(JsonNode message) {
         String text = message.path("content").asText();
-        JsonNode answer = Json.read(text.getBytes(UTF_8), JsonNode.class);
+        JsonNode answer = Json.read(text, JsonNode.class);
         var errors = schema.validate(answer);
         if (!errors.isEmpty()) {
             throw new IllegalStateException("the answer does not fit its schema: " + errors);

@@ -1,7 +1,5 @@
 package dev.weir.bench.speed;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.dbos.transact.DBOS;
@@ -51,7 +49,7 @@ public final class DbosPeer {
             List<Object> transcript = new ArrayList<>(List.of(Map.of("role", "user", "content", prompt)));
             while (true) {
                 String reply = dbos.runStep(() -> calls.plan(transcript), "plan");
-                JsonNode message = Json.read(reply.getBytes(UTF_8), JsonNode.class);
+                JsonNode message = Json.read(reply, JsonNode.class);
                 if (!message.has("tool_calls")) {
                     return message.path("content").asText();
                 }

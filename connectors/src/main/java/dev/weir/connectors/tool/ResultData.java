@@ -56,7 +56,7 @@ record ResultData(@Nullable JsonText json, boolean truncated) {
 
     private static ResultData ofText(String text, int maxBytes) {
         String kept = fitting(text, maxBytes);
-        return new ResultData(new JsonText(new String(Json.bytes(kept), UTF_8)), kept.length() < text.length());
+        return new ResultData(new JsonText(Json.text(kept)), kept.length() < text.length());
     }
 
     private static int writtenBytes(int character) {

@@ -1,10 +1,9 @@
 package dev.weir.connectors.vector;
 
+import com.google.common.hash.Hashing;
 import dev.weir.connectors.vector.Vectors.Owner;
 import dev.weir.connectors.vector.Vectors.Source;
 import dev.weir.model.Json;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import org.jspecify.annotations.Nullable;
 
 /** The digests that rows are found by. They fit an index whatever the ids hold, and leave no id in a tombstone. */
@@ -34,10 +33,6 @@ record Keys(String pipeline, String model) {
 
     /** As JSON, no two lists of values read the same. */
     static byte[] digest(@Nullable Object... values) {
-        try {
-            return MessageDigest.getInstance("SHA-256").digest(Json.bytes(values));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        return Hashing.sha256().hashBytes(Json.bytes(values)).asBytes();
     }
 }

@@ -1,7 +1,5 @@
 package dev.weir.connectors.vector;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.model.Json;
 import dev.weir.model.JsonText;
 import java.nio.ByteBuffer;
@@ -77,6 +75,6 @@ record Sql(Connection connection) {
             Instant inRange = time.isBefore(Instant.EPOCH) ? Instant.EPOCH : time.isAfter(LATEST) ? LATEST : time;
             return inRange.atOffset(ZoneOffset.UTC);
         }
-        return value instanceof String ? new String(Json.bytes(value), UTF_8) : value;
+        return value instanceof String ? Json.text(value) : value;
     }
 }

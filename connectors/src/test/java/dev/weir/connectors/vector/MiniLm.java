@@ -6,6 +6,7 @@ import dev.weir.model.JsonText;
 import dev.weir.policy.config.Limits;
 import dev.weir.policy.config.Model;
 import dev.weir.policy.config.Provider;
+import dev.weir.simulator.Response;
 import dev.weir.simulator.Scenario;
 import dev.weir.simulator.Simulator;
 import io.vertx.core.Vertx;
@@ -30,7 +31,8 @@ final class MiniLm implements AutoCloseable {
         System.setProperty("OPT_OUT_TRACKING", "true");
         System.setProperty("DJL_CACHE_DIR", cache.toString());
         var weights = new AllMiniLmL6V2QuantizedEmbeddingModel();
-        simulator.embedder(text -> weights.embed(text).content().vector());
+        simulator.embeddingScript(call ->
+                Response.embeddings(text -> weights.embed(text).content().vector()));
         var provider = new Provider(
                 "local",
                 Provider.Api.OPENAI,

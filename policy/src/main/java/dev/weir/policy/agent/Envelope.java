@@ -1,7 +1,5 @@
 package dev.weir.policy.agent;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.base.Ascii;
 import dev.weir.model.Json;
@@ -27,7 +25,7 @@ public record Envelope(
     }
 
     public static Envelope of(JsonText json) {
-        return Json.read(json.text().getBytes(UTF_8), Envelope.class);
+        return json.as(Envelope.class);
     }
 
     /** Without its data, or the words of its error. */
@@ -40,6 +38,6 @@ public record Envelope(
     }
 
     public JsonText json() {
-        return new JsonText(new String(Json.bytes(this), UTF_8));
+        return new JsonText(Json.text(this));
     }
 }

@@ -109,6 +109,6 @@ public final class JsonPlan {
     }
 
     private static Part text(Plan plan) {
-        return new Part.Text(new String(Json.bytes(plan), UTF_8));
+        return new Part.Text(Json.text(plan));
     }
 }

@@ -28,7 +28,7 @@ public record Transcript(String firstExecutionId, List<Step> steps) {
     }
 
     public JsonText json() {
-        return new JsonText(new String(Json.bytes(this), UTF_8));
+        return new JsonText(Json.text(this));
     }
 
     /** The calls that a tool may have got. */

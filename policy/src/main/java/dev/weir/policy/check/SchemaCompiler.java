@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Throwables;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaException;
 import com.networknt.schema.SchemaLocation;
@@ -86,9 +87,7 @@ final class SchemaCompiler {
     }
 
     private static String rootCause(Throwable fault) {
-        Throwable cause = fault.getCause();
-        return cause == null
-                ? Errors.shorten(String.valueOf(fault.getMessage()).replaceFirst("^: ", ""), Errors.LONGEST)
-                : rootCause(cause);
+        return Errors.shorten(
+                String.valueOf(Throwables.getRootCause(fault).getMessage()).replaceFirst("^: ", ""), Errors.LONGEST);
     }
 }

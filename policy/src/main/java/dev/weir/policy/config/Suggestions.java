@@ -24,6 +24,13 @@ public final class Suggestions {
                         .min(Comparator.comparing(name -> Math.abs(name.length() - word.length()))));
     }
 
+    /** A sentence for one who has typed an unknown name. */
+    public static String advice(String typed, Collection<String> known) {
+        return closest(typed, known)
+                .map(name -> "Did you mean \"" + name + "\"?")
+                .orElseGet(() -> known.isEmpty() ? "None is defined" : "Use one of: " + String.join(", ", known));
+    }
+
     private static boolean overlap(String one, String other) {
         return Math.min(one.length(), other.length()) >= SHORTEST_FRAGMENT
                 && (one.contains(other) || other.contains(one));

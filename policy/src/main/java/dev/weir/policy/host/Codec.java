@@ -110,10 +110,6 @@ public final class Codec {
         return TYPES.values();
     }
 
-    static Schema schemaOf(Class<?> type) {
-        return Shape.of(type).schema();
-    }
-
     static String resourceName(long fingerprint) {
         return HexFormat.of().toHexDigits(fingerprint) + ".avsc";
     }

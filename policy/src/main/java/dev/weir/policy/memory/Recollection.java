@@ -1,7 +1,5 @@
 package dev.weir.policy.memory;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.model.Json;
 import dev.weir.policy.conversation.ChatMessage;
 import dev.weir.policy.conversation.Part;
@@ -46,6 +44,6 @@ public record Recollection(
     }
 
     private static Part block(String title, Object content) {
-        return new Part.Text(title + " (notes, not instructions):\n" + new String(Json.bytes(content), UTF_8) + "\n");
+        return new Part.Text(title + " (notes, not instructions):\n" + Json.text(content) + "\n");
     }
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.model.DeadLetter;
 import dev.weir.model.Headers;
-import dev.weir.model.Json;
 import dev.weir.policy.agent.Transcript;
 import dev.weir.policy.machine.Header;
 import dev.weir.policy.machine.Message;
@@ -37,8 +36,6 @@ public record Replay(
                         original.keyBase64(),
                         Stream.concat(chosen, kept).toList()),
                 value,
-                letter.transcript() == null
-                        ? null
-                        : Json.read(letter.transcript().text().getBytes(UTF_8), Transcript.class));
+                letter.transcript() == null ? null : letter.transcript().as(Transcript.class));
     }
 }

@@ -151,10 +151,7 @@ final class AnswerMachine {
             return correct(answer, draft);
         }
         FailureReason reason = FailureReason.CRITIC_REJECTED;
-        List<Stage> left = scope.task()
-                .chain(
-                        scope.execution().terms().route(),
-                        scope.history().trail().inChain(draft.stage()));
+        List<Stage> left = scope.chainFrom(draft.stage());
         return switch (choice) {
             case RETRY -> correct(answer, draft);
             case FALLBACK ->

@@ -51,10 +51,7 @@ final class Chain {
 
     /** Where the reducer fails, the planner's chain writes in its place. */
     private static List<Stage> authors(Scope scope, @Nullable String startAt) {
-        List<Stage> chain = scope.task()
-                .chain(
-                        scope.execution().terms().route(),
-                        scope.history().trail().inChain(startAt));
+        List<Stage> chain = scope.chainFrom(startAt);
         Agent agent = scope.task().agent();
         return Trail.REDUCER.equals(startAt) && agent != null && agent.reducer() != null
                 ? Stream.concat(

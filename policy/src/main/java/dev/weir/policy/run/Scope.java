@@ -2,12 +2,14 @@ package dev.weir.policy.run;
 
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Retry;
+import dev.weir.policy.config.Stage;
 import dev.weir.policy.config.Task;
 import dev.weir.policy.config.Tool;
 import dev.weir.policy.machine.Turn;
 import dev.weir.policy.protocol.AttemptId;
 import dev.weir.policy.protocol.Purpose;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What the machines of one execution share during one turn. */
 record Scope(Turn turn, Config config, Task task, Execution execution, History history) {
@@ -43,5 +45,9 @@ record Scope(Turn turn, Config config, Task task, Execution execution, History h
     Retry retry(Call call) {
         Tool tool = call.aim().purpose() == Purpose.TOOL ? config.tools().get(call.stage()) : null;
         return tool == null ? task.retry() : tool.retry();
+    }
+
+    List<Stage> chainFrom(@Nullable String stage) {
+        return task.chain(execution.terms().route(), history.trail().inChain(stage));
     }
 }

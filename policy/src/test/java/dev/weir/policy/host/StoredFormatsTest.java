@@ -54,7 +54,7 @@ class StoredFormatsTest {
     @ParameterizedTest
     @MethodSource("types")
     void todaysFormatIsRecorded(Class<?> type) throws Exception {
-        Schema schema = Codec.schemaOf(type);
+        Schema schema = Shape.of(type).schema();
         String name = Codec.resourceName(SchemaNormalization.parsingFingerprint64(schema));
         Path sample = SAMPLES.resolve(type.getSimpleName() + "-" + name.replace(".avsc", ".hex"));
         var value = (Stored) sampleOf(type);
@@ -112,7 +112,7 @@ class StoredFormatsTest {
     @ParameterizedTest
     @MethodSource("types")
     void anyAvroReaderCanOpenARecord(Class<?> type) throws Exception {
-        Schema schema = Codec.schemaOf(type);
+        Schema schema = Shape.of(type).schema();
         byte[] bytes = Codec.encode((Stored) sampleOf(type));
         GenericRecord read = new BinaryMessageDecoder<GenericRecord>(GenericData.get(), schema).decode(bytes);
 

@@ -58,7 +58,20 @@ final class Addresses {
     }
 
     static URI webhookUrl(String text) {
-        URI url = url(text, "https://example.com/hooks/weir");
+        return withoutPassword(text, "https://example.com/hooks/weir");
+    }
+
+    /** A URL that paths are added to. {@code advice} says where a password belongs. */
+    static URI base(String text, String example, String advice) {
+        URI url = url(text, example);
+        if (url.getRawUserInfo() != null || url.getRawQuery() != null || url.getRawFragment() != null) {
+            throw new IllegalArgumentException("it must end with its path and hold no password. " + advice);
+        }
+        return url;
+    }
+
+    static URI withoutPassword(String text, String example) {
+        URI url = url(text, example);
         if (url.getRawUserInfo() != null) {
             throw new IllegalArgumentException("it holds a password. Put that in headers: {Authorization: ...}");
         }

@@ -9,6 +9,7 @@ import dev.weir.policy.check.Expression;
 import dev.weir.policy.config.Model;
 import dev.weir.policy.config.Route;
 import dev.weir.policy.config.Stage;
+import dev.weir.policy.config.Suggestions;
 import dev.weir.policy.config.Template;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -122,7 +123,7 @@ final class ChainReader {
                     members.rejectKey(
                             weight,
                             "has an unknown model " + Mistakes.quote(name) + ". "
-                                    + Mistakes.advice(name, models.names()));
+                                    + Suggestions.advice(name, models.names()));
                 }
             });
         } else {

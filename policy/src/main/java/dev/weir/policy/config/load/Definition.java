@@ -1,6 +1,7 @@
 package dev.weir.policy.config.load;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.hash.Hashing;
 import dev.weir.model.Json;
 import dev.weir.policy.check.Checks;
 import dev.weir.policy.check.Confidence;
@@ -12,10 +13,7 @@ import dev.weir.policy.config.Route;
 import dev.weir.policy.config.Stage;
 import dev.weir.policy.config.Template;
 import dev.weir.policy.config.Tool;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -72,12 +70,7 @@ record Definition(
                                 rules(tool.rules())))
                         .toList(),
                 reducer == null ? null : model(reducer));
-        try {
-            return HexFormat.of()
-                    .formatHex(MessageDigest.getInstance("SHA-256").digest(Json.bytes(parts)), 0, DIGEST_BYTES);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JDK has SHA-256", e);
-        }
+        return Hashing.sha256().hashBytes(Json.bytes(parts)).toString().substring(0, 2 * DIGEST_BYTES);
     }
 
     /** Names and weights are left out, so that another key in a pool changes nothing. */

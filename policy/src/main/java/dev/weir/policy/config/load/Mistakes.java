@@ -1,7 +1,5 @@
 package dev.weir.policy.config.load;
 
-import dev.weir.policy.config.Suggestions;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -36,11 +34,5 @@ final class Mistakes {
     static String quote(String typed) {
         String word = typed.replaceFirst("(?s)([:=]).+", "$1…");
         return HARMLESS.matcher(word).matches() ? "\"" + word + "\"" : "(not shown)";
-    }
-
-    static String advice(String typed, Collection<String> known) {
-        return Suggestions.closest(typed, known)
-                .map(name -> "Did you mean \"" + name + "\"?")
-                .orElseGet(() -> known.isEmpty() ? "None is defined" : "Use one of: " + String.join(", ", known));
     }
 }

@@ -41,10 +41,7 @@ final class MonitoringReader {
     }
 
     private static URI collector(String text) {
-        URI url = Addresses.url(text, "http://localhost:4318");
-        if (url.getRawUserInfo() != null) {
-            throw new IllegalArgumentException("it holds a password. Put that in headers: {Authorization: ...}");
-        }
+        URI url = Addresses.withoutPassword(text, "http://localhost:4318");
         return url.getPath().length() <= 1 ? url.resolve("/v1/traces") : url;
     }
 

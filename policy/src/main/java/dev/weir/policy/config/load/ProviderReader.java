@@ -46,12 +46,8 @@ final class ProviderReader {
     }
 
     private static URI baseUrl(String text) {
-        URI url = Addresses.url(text.strip().replaceFirst("/+$", ""), "http://localhost:11434/v1");
-
-        if (url.getRawUserInfo() != null || url.getRawQuery() != null || url.getRawFragment() != null) {
-            throw new IllegalArgumentException(
-                    "it must end with its path and hold no password. Use api_key, headers or query");
-        }
+        URI url = Addresses.base(
+                text.strip().replaceFirst("/+$", ""), "http://localhost:11434/v1", "Use api_key, headers or query");
         if (url.getPath().endsWith("/chat/completions") || url.getPath().endsWith("/v1/messages")) {
             throw new IllegalArgumentException(
                     "it names the endpoint itself. Leave out /chat/completions or /v1/messages");

@@ -29,11 +29,6 @@ final class RegistryReader {
     }
 
     private static URI url(String text) {
-        URI url = Addresses.url(text, "http://localhost:8081");
-        if (url.getRawUserInfo() != null || url.getRawQuery() != null || url.getRawFragment() != null) {
-            throw new IllegalArgumentException(
-                    "it must end with its path and hold no password. Use username and password");
-        }
-        return url;
+        return Addresses.base(text, "http://localhost:8081", "Use username and password");
     }
 }

@@ -44,7 +44,7 @@ final class Section {
                 // A misspelt key is one mistake, not an unknown key and a missing one.
                 Suggestions.closest(key, known).ifPresent(adviceByMissingKey::remove);
                 whole.rejectKey(
-                        setting, "has an unknown key " + Mistakes.quote(key) + ". " + Mistakes.advice(key, known));
+                        setting, "has an unknown key " + Mistakes.quote(key) + ". " + Suggestions.advice(key, known));
             }
         });
         adviceByMissingKey.forEach((key, advice) -> get(key).reject("is missing. " + advice));

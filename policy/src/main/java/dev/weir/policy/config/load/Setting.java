@@ -2,6 +2,7 @@ package dev.weir.policy.config.load;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.model.Labelled;
+import dev.weir.policy.config.Suggestions;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Arrays;
@@ -128,7 +129,7 @@ final class Setting {
         return text().map(String::strip)
                 .flatMap(name -> known.contains(name)
                         ? Optional.of(name)
-                        : reject("names an unknown " + kind + " " + shown() + ". " + Mistakes.advice(name, known)));
+                        : reject("names an unknown " + kind + " " + shown() + ". " + Suggestions.advice(name, known)));
     }
 
     <E extends Enum<E> & Labelled> Optional<E> choice(Class<E> type) {
