@@ -22,8 +22,6 @@
   </modules>
 
   <properties>
-    <!-- Tests end before the optimising compiler has paid for itself. -->
-    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -180,6 +178,13 @@
         <groupId>io.vertx</groupId>
         <artifactId>vertx-core</artifactId>
         <version>5.2.3</version>
+        <!-- A build on JDK 21 or later would else ship a second Jackson. -->
+        <exclusions>
+          <exclusion>
+            <groupId>tools.jackson.core</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.postgresql</groupId>
@@ -288,16 +293,13 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
-          <configuration>
-            <argLine>${test.jvm}</argLine>
-          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${test.jvm}</argLine>
-            <!-- These tests mostly wait, for sessions to end and for other processes. -->
+            <!-- These tests start many programs, and mostly wait for them. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <forkCount>2</forkCount>
           </configuration>
         </plugin>

@@ -55,7 +55,7 @@ class Package(Check):
         url = self.enterContext(stub_provider(lambda *_: Reply.saying('{"positive": true}')))
         config["providers"]["openai"]["base_url"] = url
         write_config(home, config | {"kafka": {"embedded_port": broker}, "http": {"port": http}})
-        environment = {"JAVA_HOME": NEWEST_JAVA, "OPENAI_API_KEY": "key"}
+        environment = {"JAVA_HOME": NEWEST_JAVA, "JAVA_OPTS": "", "OPENAI_API_KEY": "key"}
         # The first block is the demo and the build.
         lines = "".join(re.findall(r"```sh\n(.*?)```", README, re.DOTALL)[1:]).splitlines()
 

@@ -2,20 +2,25 @@ package dev.weir.app.runtime;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Throwables;
 import com.google.common.net.InetAddresses;
 import dev.weir.app.CannotRun;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.net.ServerSocket;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import kafka.server.KafkaConfig;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.network.Selectable;
 import org.apache.kafka.common.utils.internals.Exit;
 import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.server.ServerSocketFactory;
 import org.apache.kafka.server.common.MetadataVersion;
 
 /** A real single-node KRaft broker in this process, on loopback. */
@@ -33,26 +38,26 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     /** Port 0 takes a free one. */
     public static EmbeddedBroker start(Path logDir, int wantedPort) {
-        int port;
-        int controllerPort;
-        try (ServerSocket broker = bind(wantedPort);
-                ServerSocket controller = bind(0)) {
-            port = broker.getLocalPort();
-            controllerPort = controller.getLocalPort();
-        } catch (IOException e) {
-            throw new CannotRun(
-                    "The embedded broker cannot listen on port " + wantedPort + " (" + e.getMessage()
-                            + "). Set kafka.embedded_port, or kafka.bootstrap_servers to use a broker that is running.",
-                    e);
-        }
-        Exit.setHaltProcedure((status, message) -> halt(logDir));
+        var sockets = new Closer();
         try {
+            // The broker is handed these, since a port that was let go might be taken before it starts.
+            ServerSocketChannel clients = sockets.add(listen(wantedPort));
+            ServerSocketChannel controller = sockets.add(listen(0));
+            int port = clients.socket().getLocalPort();
+            Exit.setHaltProcedure((status, message) -> halt(logDir));
             formatOnce(logDir);
+            var config =
+                    new KafkaConfig(settings(logDir, port, controller.socket().getLocalPort()), false);
             return new EmbeddedBroker(
-                    new KraftNode(new KafkaConfig(settings(logDir, port, controllerPort), false)), port);
-
+                    new KraftNode(
+                            config,
+                            (listener, address, backlog, buffer) -> listener.equals(CONTROLLER) ? controller : clients),
+                    port);
         } catch (Exception e) {
-            throw CannotRun.of("The embedded broker in " + logDir + " did not start", e);
+            sockets.close();
+            throw e instanceof CannotRun told
+                    ? told
+                    : CannotRun.of("The embedded broker in " + logDir + " did not start", e);
         }
     }
 
@@ -76,8 +81,20 @@ public final class EmbeddedBroker implements AutoCloseable {
         Runtime.getRuntime().halt(2);
     }
 
-    private static ServerSocket bind(int port) throws IOException {
-        return new ServerSocket(port, 1, InetAddresses.forString(HOST));
+    private static ServerSocketChannel listen(int port) {
+        try {
+            return ServerSocketFactory.INSTANCE.openServerSocket(
+                    HOST,
+                    new InetSocketAddress(InetAddresses.forString(HOST), port),
+                    0,
+                    Selectable.USE_DEFAULT_BUFFER_SIZE);
+        } catch (IOException | KafkaException e) {
+            throw new CannotRun(
+                    "The embedded broker cannot listen on port " + port + " ("
+                            + Throwables.getRootCause(e).getMessage()
+                            + "). Set kafka.embedded_port, or kafka.bootstrap_servers to use a broker that is running.",
+                    e);
+        }
     }
 
     private static void formatOnce(Path logDir) throws Exception {

@@ -32,7 +32,7 @@ final class KraftNode implements AutoCloseable {
 
     private final Closer closer = new Closer();
 
-    KraftNode(KafkaConfig config) {
+    KraftNode(KafkaConfig config, ServerSocketFactory sockets) {
         var stored = KafkaRaftServer.initializeLogDirs(config, LOG, "");
         var shared = new SharedServer(
                 config,
@@ -44,7 +44,7 @@ final class KraftNode implements AutoCloseable {
                         QuorumConfig.parseVoterConnections(config.quorumConfig().voters())),
                 List.of(),
                 new StandardFaultHandlerFactory(),
-                ServerSocketFactory.INSTANCE);
+                sockets);
         var controller = new ControllerServer(shared, KafkaRaftServer.configSchema(), stored._2());
         var broker = new BrokerServer(shared);
         try {

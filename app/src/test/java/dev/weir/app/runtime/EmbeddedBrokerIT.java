@@ -1,12 +1,17 @@
 package dev.weir.app.runtime;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.weir.client.Cluster;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -32,6 +37,22 @@ class EmbeddedBrokerIT {
                     .atMost(Duration.ofSeconds(30))
                     .until(() -> reader.endOffsets(List.of(partition)).get(partition) > 0);
         }
+    }
+
+    @Test
+    void itHoldsItsPortFromTheMomentThatItChoosesIt(@TempDir Path folder) throws Exception {
+        int port;
+        try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        var starting = CompletableFuture.supplyAsync(() -> EmbeddedBroker.start(folder, port));
+        await().pollInterval(Duration.ofMillis(1))
+                .atMost(Duration.ofSeconds(60))
+                .until(() -> Files.exists(folder.resolve("meta.properties")));
+
+        assertThatThrownBy(() -> EmbeddedBroker.start(folder.resolve("rival"), port))
+                .hasMessageContaining("cannot listen on port " + port + " (Address already in use)");
+        starting.join().close();
     }
 
     private static Cluster cluster(EmbeddedBroker broker) {
