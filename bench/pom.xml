@@ -17,7 +17,7 @@
     <parallel-consumer.version>0.5.3.3</parallel-consumer.version>
     <parallel-consumer.kafka.version>3.9.1</parallel-consumer.kafka.version>
     <dbos.version>1.1.0-m6</dbos.version>
-    <temporal.version>1.35.0</temporal.version>
+    <temporal.version>1.42.0</temporal.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>

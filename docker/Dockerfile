@@ -1,5 +1,5 @@
 # Build from the repository's root: docker build -f docker/Dockerfile -t weir .
-FROM maven:3.9-eclipse-temurin-17 AS build
+FROM maven:3.10-eclipse-temurin-25 AS build
 WORKDIR /source
 COPY . .
 RUN --mount=type=cache,target=/root/.m2 \
@@ -7,7 +7,7 @@ RUN --mount=type=cache,target=/root/.m2 \
     && mkdir /opt/weir \
     && tar -xzf app/target/weir-*.tar.gz -C /opt/weir --strip-components=1
 
-FROM eclipse-temurin:17-jre
+FROM eclipse-temurin:25-jre
 RUN groupadd --gid 10001 weir \
     && useradd --uid 10001 --gid 10001 --no-create-home weir \
     && install -d -o weir -g weir -m 700 /var/lib/weir

@@ -1,19 +1,17 @@
-"""The archive on the newest JDK, the README's commands, and a project that uses the installed client."""
+"""The archive, the README's commands, and a project that uses the installed client."""
 
 import re
 import shutil
-import unittest
 from pathlib import Path
 
 import yaml
 
-from package import NEWEST_JAVA, TOOLS, output, unpack
+from package import output, unpack
 from support import HOST, LOG_NOISE, ROOT, Check, Process, Reply, free_ports, parse, parse_lines, stub_provider, write_config
 
 README = (ROOT / "README.md").read_text()
 
 
-@unittest.skipUnless(TOOLS, "needs $WEIR_TEST_TOOLS")
 class Package(Check):
     @classmethod
     def setUpClass(cls) -> None:
@@ -23,7 +21,7 @@ class Package(Check):
     def test_the_demo_runs_through_a_link_with_no_warning(self) -> None:
         (self.folder / "linked").symlink_to(self.weir)
 
-        done = output([self.folder / "linked", "demo"], self.folder, JAVA_HOME=NEWEST_JAVA)
+        done = output([self.folder / "linked", "demo"], self.folder)
 
         self.assertIn("success", done.stdout + done.stderr)
         self.assertNotRegex(done.stderr, LOG_NOISE)
@@ -33,7 +31,7 @@ class Package(Check):
         output(["git", "clone", "--quiet", ROOT.as_uri(), clone])
         build = re.findall(r"^RUN --mount\S+ (.*?[^\\])$", (clone / "docker/Dockerfile").read_text(), re.M | re.S)[0]
 
-        output(["bash", "-c", build.replace("/opt/weir", str(opt))], clone, JAVA_HOME=NEWEST_JAVA)
+        output(["bash", "-c", build.replace("/opt/weir", str(opt))], clone)
 
         for launcher in [opt / "bin/weir", clone / "weir"]:
             self.assertEqual(output([launcher, "--version"], self.folder).stdout, output([self.weir, "--version"]).stdout)
@@ -55,7 +53,7 @@ class Package(Check):
         url = self.enterContext(stub_provider(lambda *_: Reply.saying('{"positive": true}')))
         config["providers"]["openai"]["base_url"] = url
         write_config(home, config | {"kafka": {"embedded_port": broker}, "http": {"port": http}})
-        environment = {"JAVA_HOME": NEWEST_JAVA, "JAVA_OPTS": "", "OPENAI_API_KEY": "key"}
+        environment = {"JAVA_OPTS": "", "OPENAI_API_KEY": "key"}
         # The first block is the demo and the build.
         lines = "".join(re.findall(r"```sh\n(.*?)```", README, re.DOTALL)[1:]).splitlines()
 
@@ -80,8 +78,8 @@ class Package(Check):
     def ask_from_java(self, broker: str) -> str:
         project = Path(shutil.copytree(self.weir.parents[1] / "examples/java-client", self.folder / "project"))
         output(["mvn", "-B", "-q", "-Dquick", "-Dmaven.test.skip", "--projects", "client", "--also-make", "install"])
-        output(["mvn", "-B", "-q", "compile"], project, JAVA_HOME=NEWEST_JAVA)
+        output(["mvn", "-B", "-q", "compile"], project)
         kafkas = [jar.name.rpartition("-")[0] for jar in project.glob("target/dependency/kafka*")]
         self.assertEqual(kafkas, ["kafka-clients"])
-        java = [f"{NEWEST_JAVA}/bin/java", "-cp", "target/classes:target/dependency/*"]
+        java = ["java", "-cp", "target/classes:target/dependency/*"]
         return output([*java, "Ask", broker, "sentiment", "Fine."], project).stdout

@@ -9,7 +9,6 @@ from pathlib import Path
 from support import PATIENCE_S, ROOT
 
 TOOLS = os.environ.get("WEIR_TEST_TOOLS", "")
-NEWEST_JAVA = f"{TOOLS}/lib/jvm"
 
 
 def unpack(folder: Path) -> Path:

@@ -3,11 +3,9 @@ import dev.weir.model.Request;
 import dev.weir.model.Result;
 
 /** Takes a broker, a task and an input, and prints the checked answer. */
-public final class Ask {
-    public static void main(String[] args) {
-        try (var weir = WeirClient.connect(args[0])) {
-            Result result = weir.submit(Request.of(args[1], args[2])).join();
-            System.out.println(result.status() + " " + result.parsedOutput());
-        }
+void main(String[] args) {
+    try (var weir = WeirClient.connect(args[0])) {
+        Result result = weir.submit(Request.of(args[1], args[2])).join();
+        IO.println(result.status() + " " + result.parsedOutput());
     }
 }

@@ -47,7 +47,7 @@ public final class Records {
     /** Does that waiting now, for a caller that will hold a lock when it reads. */
     public void prepareFor(byte @Nullable [] value) {
         if (Frame.isOn(value)) {
-            var unused = readerOf(requireNonNull(value));
+            var _ = readerOf(requireNonNull(value));
         }
     }
 

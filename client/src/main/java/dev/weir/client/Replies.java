@@ -93,7 +93,7 @@ public final class Replies implements AutoCloseable {
                 key,
                 List.of(listener),
                 (some, one) -> Stream.concat(some.stream(), one.stream()).toList());
-        var unused = future.whenComplete((value, fault) -> listeners.computeIfPresent(key, (same, all) -> {
+        var _ = future.whenComplete((value, fault) -> listeners.computeIfPresent(key, (same, all) -> {
             List<Listener<?>> others =
                     all.stream().filter(other -> !other.equals(listener)).toList();
             return others.isEmpty() ? null : others;

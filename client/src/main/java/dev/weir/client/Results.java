@@ -34,7 +34,7 @@ public final class Results implements AutoCloseable {
         } catch (RuntimeException | Error e) {
             polled.partitions()
                     .forEach(partition -> consumer.seek(
-                            partition, polled.records(partition).get(0).offset()));
+                            partition, polled.records(partition).getFirst().offset()));
             throw e;
         }
         if (!polled.isEmpty()) {

@@ -65,7 +65,7 @@ public final class WeirClient implements AutoCloseable {
                         true)
                 .result();
         CompletableFuture<Result> handed = result.whenCompleteAsync((value, fault) -> {}, callbacks);
-        var unused = handed.whenComplete((value, fault) -> result.cancel(false));
+        var _ = handed.whenComplete((value, fault) -> result.cancel(false));
         return handed;
     }
 
@@ -90,7 +90,7 @@ public final class WeirClient implements AutoCloseable {
             return record;
         });
 
-        var unused = stored.exceptionally(fault -> {
+        var _ = stored.exceptionally(fault -> {
             accepted.completeExceptionally(fault);
             result.completeExceptionally(fault);
             return null;
@@ -106,7 +106,7 @@ public final class WeirClient implements AutoCloseable {
     private CompletableFuture<Void> store(Supplier<ProducerRecord<byte[], byte[]>> record) {
         var stored = new CompletableFuture<Void>();
         try {
-            var unused = producer.send(record.get(), (place, fault) -> {
+            var _ = producer.send(record.get(), (place, fault) -> {
                 if (fault == null) {
                     stored.complete(null);
                 } else {

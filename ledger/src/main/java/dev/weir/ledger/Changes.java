@@ -177,9 +177,7 @@ final class Changes {
     private void deadLetter(ConsumerRecord<byte[], byte[]> record, Result result) {
         String error = result.attempts().isEmpty()
                 ? ""
-                : String.join(
-                        "; ",
-                        result.attempts().get(result.attempts().size() - 1).errors());
+                : String.join("; ", result.attempts().getLast().errors());
         add(
                 DEAD_LETTER,
                 record.partition(),

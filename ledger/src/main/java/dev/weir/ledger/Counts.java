@@ -26,7 +26,7 @@ public final class Counts {
         Json.read(json, JsonNode.class).forEachEntry((key, sum) -> {
             List<String> parts = List.of(key.split(String.valueOf(SEPARATOR), -1));
             Stream.of(Measure.values())
-                    .filter(measure -> measure.name().equals(parts.get(0)))
+                    .filter(measure -> measure.name().equals(parts.getFirst()))
                     .forEach(measure -> counts.add(new Key(measure, parts.subList(1, parts.size())), sum.longValue()));
         });
         return counts;

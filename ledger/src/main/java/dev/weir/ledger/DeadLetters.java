@@ -124,13 +124,13 @@ public final class DeadLetters {
                 .and("dlq_offset <= ?", span.to())
                 .and(selection.where());
         return database.query("SELECT COUNT(*)" + JOINED + where.sql(), where.values(), row -> row.getLong(1))
-                .get(0);
+                .getFirst();
     }
 
     public long replayedBy(String commandId) {
         return database.query(
                         "SELECT COUNT(*) FROM replays WHERE command_id = ?", List.of(commandId), row -> row.getLong(1))
-                .get(0);
+                .getFirst();
     }
 
     private static Span span(ResultSet row) throws SQLException {

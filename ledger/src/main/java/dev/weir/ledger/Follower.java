@@ -66,7 +66,7 @@ final class Follower implements AutoCloseable {
     /** Completes when the database has all that those topics hold now. It fails if they or the database cannot be read. */
     CompletableFuture<Void> catchUp(Collection<Topic> wanted) {
         var done = new CompletableFuture<Void>();
-        var unused = describe(wanted)
+        var _ = describe(wanted)
                 .thenCompose(topics -> Partitions.offsets(admin, Partitions.of(topics.values()), OffsetSpec.latest()))
                 .whenComplete((ends, fault) -> {
                     if (fault != null) {

@@ -31,8 +31,8 @@ public record Period(
         return new Period(
                 at,
                 counts.sum(Measure.ACCEPTED),
-                counts.by(Measure.VERDICTS, labels -> labels.get(0)),
-                counts.by(Measure.ATTEMPTS, labels -> labels.get(0)),
+                counts.by(Measure.VERDICTS, labels -> labels.getFirst()),
+                counts.by(Measure.ATTEMPTS, labels -> labels.getFirst()),
                 calls(counts),
                 counts.sum(Measure.CACHE_HITS),
                 counts.sum(Measure.TOKENS_IN) + counts.sum(Measure.TOKENS_OUT),
@@ -45,7 +45,7 @@ public record Period(
         Map<String, Map<Outcome, Long>> outcomes = new TreeMap<>();
         counts.by(Measure.ATTEMPTS, labels -> labels.subList(1, 3))
                 .forEach((labels, count) -> outcomes.computeIfAbsent(
-                                labels.get(0), name -> new EnumMap<>(Outcome.class))
+                                labels.getFirst(), name -> new EnumMap<>(Outcome.class))
                         .put(Outcome.valueOf(labels.get(1).toUpperCase(Locale.ROOT)), count));
         Map<String, Long> costs = counts.by(Measure.ATTEMPT_COST, labels -> labels.get(1));
         return outcomes.entrySet().stream()

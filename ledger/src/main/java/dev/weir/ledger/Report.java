@@ -112,11 +112,11 @@ public record Report(
                 ranked(counts, Measure.VERDICTS),
                 ranked(counts, Measure.REASONS),
                 tried,
-                new TreeMap<>(counts.by(Measure.PASSED_AT, labels -> Integer.valueOf(labels.get(0)))),
+                new TreeMap<>(counts.by(Measure.PASSED_AT, labels -> Integer.valueOf(labels.getFirst()))),
                 tried == 0 ? null : (double) first / tried,
                 counts.sum(Measure.ATTEMPTS),
                 ranked(buckets, buckets.size()),
-                ranked(counts.by(Measure.ERRORS, labels -> labels.get(0)), ERRORS_LISTED),
+                ranked(counts.by(Measure.ERRORS, labels -> labels.getFirst()), ERRORS_LISTED),
                 new Collisions(counts.sum(Measure.AFTER_RATE_LIMIT), counts.sum(Measure.AFTER_RATE_LIMIT, "true")),
                 fates(counts),
                 timings(counts),
@@ -148,9 +148,10 @@ public record Report(
     private static List<Fate> fates(Counts counts) {
         return pairs(counts, Measure.FATES)
                 .map(who -> {
-                    Map<String, Long> ends = counts.by(Measure.FATES, labels -> labels.get(2), who.get(0), who.get(1));
+                    Map<String, Long> ends =
+                            counts.by(Measure.FATES, labels -> labels.get(2), who.getFirst(), who.get(1));
                     return new Fate(
-                            who.get(0),
+                            who.getFirst(),
                             who.get(1),
                             ends.getOrDefault("all", 0L),
                             ends.getOrDefault("fallback", 0L),
@@ -163,9 +164,9 @@ public record Report(
     private static List<Timing> timings(Counts counts) {
         return pairs(counts, Measure.LATENCY)
                 .map(step -> {
-                    Histogram times = Histogram.of(counts, step.get(0), step.get(1));
+                    Histogram times = Histogram.of(counts, step.getFirst(), step.get(1));
                     return new Timing(
-                            step.get(0),
+                            step.getFirst(),
                             step.get(1).isEmpty() ? null : step.get(1),
                             times.count(),
                             times.percentile(0.5),
@@ -181,7 +182,7 @@ public record Report(
     }
 
     private static Map<String, Long> ranked(Counts counts, Measure measure) {
-        return ranked(counts.by(measure, labels -> labels.get(0)), Integer.MAX_VALUE);
+        return ranked(counts.by(measure, labels -> labels.getFirst()), Integer.MAX_VALUE);
     }
 
     private static Map<String, Long> ranked(Map<String, Long> sums, int limit) {

@@ -48,7 +48,7 @@ class ReportTest {
         stories.execution("t", FAILED, "call a auth");
         stories.execution("t", "'cached': true");
 
-        Report report = stories.write().write().report(Stories.START).get(0);
+        Report report = stories.write().write().report(Stories.START).getFirst();
 
         assertThat(report.verdicts()).isEqualTo(Map.of("success", 4L, "triage", 1L, "failed", 1L));
         assertThat(report.passedAt()).isEqualTo(Map.of(1, 1L, 3, 2L));
@@ -76,7 +76,7 @@ class ReportTest {
                 "tool mirror success",
                 "call a success");
 
-        Report report = stories.write().report(Stories.START).get(0);
+        Report report = stories.write().report(Stories.START).getFirst();
 
         assertThat(report.verdicts()).isEqualTo(Map.of("success", 1L));
         assertThat(report.firstAttemptRate()).isEqualTo(1);
@@ -88,7 +88,7 @@ class ReportTest {
     void anUnknownPriceIsNeverShownAsFree() {
         stories.execution("t", "'cost_usd': null, 'tokens_in': 5", "call a success");
 
-        assertThat(stories.write().report(Stories.START).get(0))
+        assertThat(stories.write().report(Stories.START).getFirst())
                 .returns(1L, Report::unpriced)
                 .returns(null, Report::costPerSuccessUsd);
     }
@@ -105,7 +105,7 @@ class ReportTest {
             List<Report> reports = stories.report(Stories.START.plus(Duration.ofMinutes(13L * first)));
             assertThat(reports.get(2)).returns(null, Report::task).returns(200L - first, Report::accepted);
         }
-        Report.Timing whole = stories.report(Stories.START).get(2).steps().get(0);
+        Report.Timing whole = stories.report(Stories.START).get(2).steps().getFirst();
         assertThat(whole.p50Ms()).isCloseTo(1_000, withinPercentage(6));
         assertThat(whole.p95Ms()).isCloseTo(1_900, withinPercentage(6));
     }

@@ -67,7 +67,8 @@ class RowsTest {
             stories.event(
                     Stories.json("{'execution_id': '00000000', 'request_id': 'r'}"),
                     Stories.json("{'type': 'feedback', 'feedback': {'score': 1, 'comment': 'kind words'}}"));
-            assertThat(stories.write().report(Stories.START).get(0).accepted()).isOne();
+            assertThat(stories.write().report(Stories.START).getFirst().accepted())
+                    .isOne();
         }
 
         assertThat(new String(Files.readAllBytes(folder.resolve("ledger")), UTF_8).contains(" words"))

@@ -45,13 +45,14 @@ class StoredLedgerTest {
         try (var stories = new Stories(folder, true)) {
             assertThat(stories.database.query("SELECT outcome FROM attempts", List.of(), row -> row.getString(1)))
                     .containsExactlyInAnyOrder("rule_violation", "success");
-            assertThat(stories.report(Stories.START).get(0).accepted()).isOne();
+            assertThat(stories.report(Stories.START).getFirst().accepted()).isOne();
 
             // The first of these is the sample's own, whose offsets it has seen.
             stories.execution("t", "", "call a rule_violation wrong sum", "correction a success");
             stories.execution("t", "", "call a success");
 
-            assertThat(stories.write().report(Stories.START).get(0).accepted()).isEqualTo(2);
+            assertThat(stories.write().report(Stories.START).getFirst().accepted())
+                    .isEqualTo(2);
         }
     }
 

@@ -51,7 +51,7 @@ final class Stories implements AutoCloseable {
         for (String attempt : attempts) {
             List<String> words = List.of(attempt.split(" ", 4));
             ObjectNode made = listed.addObject()
-                    .put("kind", words.get(0))
+                    .put("kind", words.getFirst())
                     .put("model", words.get(1))
                     .put("outcome", words.get(2))
                     .put("latency_ms", 100);
@@ -59,7 +59,7 @@ final class Stories implements AutoCloseable {
             event(
                     result,
                     json("{'type': 'attempted', 'model': '%s', 'call': {'step': '%s', 'cost_usd': 0.01, 'output': 'model words'}}"
-                                    .formatted(words.get(1), words.get(0).equals("tool") ? "tool" : "planner"))
+                                    .formatted(words.get(1), words.getFirst().equals("tool") ? "tool" : "planner"))
                             .set("attempt", made));
         }
         event(

@@ -1,7 +1,5 @@
 package dev.weir.topology;
 
-import com.google.common.primitives.Longs;
-
 /**
  * When one stream thread commits. Every hop waits for a commit, and a commit costs as much as some hundred records. So
  * a quiet thread commits almost at once, and a busy one in batches that grow with its load.
@@ -53,7 +51,7 @@ final class CommitPace {
     /** How long the thread may wait for records. */
     long pollMs(long now) {
         if (uncommitted > 0) {
-            return Longs.constrainToRange((long) Math.ceil(msToTurn(now)), 1, BUSY_POLL_MS);
+            return Math.clamp((long) Math.ceil(msToTurn(now)), 1, BUSY_POLL_MS);
         }
         return now - committedAt > IDLE_AFTER_MS ? IDLE_POLL_MS : BUSY_POLL_MS;
     }

@@ -83,7 +83,7 @@ public final class Flow implements AutoCloseable {
     private KafkaStreams wire(Layout layout) {
         KafkaStreams wired = build.apply(layout);
         var ending = new CompletableFuture<Throwable>();
-        var unused = ending.thenAcceptAsync(fault -> {
+        var _ = ending.thenAcceptAsync(fault -> {
             if (!rewire(wired, layout)) {
                 failure.complete(fault);
             }
@@ -95,7 +95,7 @@ public final class Flow implements AutoCloseable {
             if (state == KafkaStreams.State.RUNNING) {
                 ready.complete(null);
             } else if (state == KafkaStreams.State.REBALANCING) {
-                var unusedCheck = CompletableFuture.runAsync(() -> rewire(wired, layout));
+                var _ = CompletableFuture.runAsync(() -> rewire(wired, layout));
             }
         });
         return wired;

@@ -2,7 +2,6 @@ package dev.weir.topology;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.primitives.Longs;
 import dev.weir.client.Layout;
 import dev.weir.model.Headers;
 import dev.weir.policy.machine.Header;
@@ -23,7 +22,7 @@ final class IntakeProcessor extends PacedProcessor<byte[], byte[], String, Messa
     private static final long LAST_IN_LINE = 1L << 62;
 
     static final TimestampExtractor AFTER_ALL_ELSE =
-            (record, partitionTime) -> LAST_IN_LINE + Longs.constrainToRange(record.timestamp(), 0, LAST_IN_LINE - 1);
+            (record, partitionTime) -> LAST_IN_LINE + Math.clamp(record.timestamp(), 0, LAST_IN_LINE - 1);
 
     private final Reception reception;
     private final Layout layout;

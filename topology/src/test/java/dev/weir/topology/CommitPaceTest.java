@@ -50,7 +50,7 @@ class CommitPaceTest {
     void aLightLoadAfterABacklogIsCommittedAtOnceAgain() {
         for (int records = 0; records < 1_000; records++) {
             pace.worked(++now);
-            boolean unused = pace.takeTurn(now);
+            var _ = pace.takeTurn(now);
         }
         commitsInASecond(100);
 

@@ -91,7 +91,7 @@ class WiringTest {
         driver.advanceWallClockTime(Duration.ofMillis(200));
         List<TestRecord<byte[], byte[]>> attempts = read(Topic.ATTEMPTS);
         assertThat(attempts).hasSize(1);
-        Job job = Codec.decode(attempts.get(0).value(), Job.class);
+        Job job = Codec.decode(attempts.getFirst().value(), Job.class);
         Draft draft = text == null
                 ? null
                 : new Draft("m", "m", text, null, null, outcome, List.of(), false, false, Draft.Kind.ANSWER, null);
@@ -109,7 +109,7 @@ class WiringTest {
                 null,
                 Reply.Circumstance.NONE,
                 false);
-        produce(Topic.CLASSIFIED, new TestRecord<>(attempts.get(0).key(), Codec.encode(reply)));
+        produce(Topic.CLASSIFIED, new TestRecord<>(attempts.getFirst().key(), Codec.encode(reply)));
     }
 
     private static TestRecord<byte[], byte[]> request(String key, String json) {
@@ -138,7 +138,8 @@ class WiringTest {
         answerTheAttempt(Outcome.SUCCESS, "fine");
 
         assertThat(read(Topic.ACCEPTED)).isEmpty();
-        assertThat(Json.read(read(Topic.RESULTS).get(0).value(), Result.class).requestId())
+        assertThat(Json.read(read(Topic.RESULTS).getFirst().value(), Result.class)
+                        .requestId())
                 .isEqualTo("weir.requests-0-0-0");
     }
 
@@ -161,7 +162,7 @@ class WiringTest {
     void aDeadLetterThatIsTooLargeForItsTopicKeepsItsPlace() {
         produce(Topic.REQUESTS, request(null, "x".repeat(290_000)));
 
-        DeadLetter letter = Json.read(read(Topic.DLQ).get(0).value(), DeadLetter.class);
+        DeadLetter letter = Json.read(read(Topic.DLQ).getFirst().value(), DeadLetter.class);
         assertThat(letter.original())
                 .usingRecursiveComparison()
                 .ignoringFields("timestamp", "headers")

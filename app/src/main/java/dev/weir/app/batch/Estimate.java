@@ -3,6 +3,7 @@ package dev.weir.app.batch;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.errorprone.annotations.FormatMethod;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Model;
 import dev.weir.policy.config.Task;
@@ -90,7 +91,7 @@ public final class Estimate {
         Task task = requireNonNull(config.tasks().get(entry.task()));
         Plan.Shape shape = requireNonNull(entry.shape());
         Map<String, Integer> pool =
-                task.chain(shape.route(), shape.startAt()).get(0).pool();
+                task.chain(shape.route(), shape.startAt()).getFirst().pool();
         // Rows are dealt to a pool's models in turn, by weight.
         long turn =
                 toWork % pool.values().stream().mapToLong(Integer::longValue).sum();
@@ -121,6 +122,7 @@ public final class Estimate {
                 tokens == null ? 0 : (double) (load.tokensIn() + load.tokensOut()) / tokens);
     }
 
+    @FormatMethod
     private static String format(String pattern, Object... values) {
         return String.format(Locale.ROOT, pattern, values);
     }

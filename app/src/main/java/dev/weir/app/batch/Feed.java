@@ -70,7 +70,7 @@ final class Feed implements AutoCloseable {
 
     void poll(Duration timeout) {
         for (ConsumerRecord<byte[], byte[]> record : consumer.poll(timeout)) {
-            if (!record.topic().equals(results.get(0).topic())) {
+            if (!record.topic().equals(results.getFirst().topic())) {
                 if (EventTypes.of(record).filter(WAITS::contains).isPresent()) {
                     listener.waiting(records.read(record.value(), Event.class));
                 }

@@ -122,7 +122,7 @@ public final class Journal implements AutoCloseable {
     /** Keeps a result if it is for the latest try of one of this journal's rows, and then tells {@code kept}. */
     void record(String key, Supplier<byte[]> value, BiConsumer<String, Result> kept) {
         List<String> parts = Splitter.on('/').splitToList(key);
-        if (parts.size() != 3 || !parts.get(0).equals(bookmark.epoch())) {
+        if (parts.size() != 3 || !parts.getFirst().equals(bookmark.epoch())) {
             return;
         }
         String identity = parts.get(1);

@@ -141,7 +141,7 @@ final class Submitter implements AutoCloseable {
     }
 
     private void send(ProducerRecord<byte[], byte[]> record) {
-        var unused = producer.send(record, (stored, fault) -> {
+        var _ = producer.send(record, (stored, fault) -> {
             if (fault != null) {
                 failure.complete(CannotRun.of("Kafka did not take a record for " + record.topic(), fault));
             }

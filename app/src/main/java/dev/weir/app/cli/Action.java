@@ -1,5 +1,6 @@
 package dev.weir.app.cli;
 
+import com.google.errorprone.annotations.FormatMethod;
 import dev.weir.app.CannotRun;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.load.ConfigException;
@@ -31,6 +32,7 @@ abstract class Action implements Callable<Integer> {
         return ConfigLoader.load(configFile, terminal.env());
     }
 
+    @FormatMethod
     void say(String format, Object... values) {
         terminal.err().println(String.format(Locale.ROOT, format, values));
     }

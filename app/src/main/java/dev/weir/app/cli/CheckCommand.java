@@ -153,7 +153,7 @@ final class CheckCommand extends Action {
             return true;
         }
         try {
-            var unused = registry.schema(1);
+            var _ = registry.schema(1);
             say("schema registry %s: ok", registry);
             return true;
         } catch (SchemaRegistry.Failure e) {

@@ -82,7 +82,7 @@ final class Listing<T> implements AutoCloseable {
 
     private void release() throws IOException {
         if (widths == null) {
-            widths = IntStream.range(0, held.get(0).size())
+            widths = IntStream.range(0, held.getFirst().size())
                     .map(column -> held.stream()
                             .mapToInt(row -> row.get(column).length())
                             .max()
@@ -93,7 +93,7 @@ final class Listing<T> implements AutoCloseable {
             for (int column = 0; column < row.size() - 1; column++) {
                 out.append(Strings.padEnd(row.get(column), widths[column], ' ')).append("  ");
             }
-            out.append(row.get(row.size() - 1)).append('\n');
+            out.append(row.getLast()).append('\n');
         }
         held.clear();
     }

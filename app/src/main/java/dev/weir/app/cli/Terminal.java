@@ -31,7 +31,7 @@ public record Terminal(
 
     static Terminal ofProcess() {
         var err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
-        // Java 17 cannot tell whether stderr alone is a terminal, so the launcher says.
+        // Java cannot tell whether stderr alone is a terminal, so the launcher says.
         int columns = Integer.getInteger("weir.columns", 0);
         return new Terminal(
                 System.in, new FileOutputStream(FileDescriptor.out), err, System.getenv(), columns, Terminal::listen);

@@ -49,8 +49,7 @@ final class TriageListCommand extends PipelineAction {
                         TriageListCommand::cells)) {
             for (List<Cases.Case> page = visit.operations().openCases(filter, "", PAGE);
                     !page.isEmpty();
-                    page = visit.operations()
-                            .openCases(filter, page.get(page.size() - 1).caseId(), PAGE)) {
+                    page = visit.operations().openCases(filter, page.getLast().caseId(), PAGE)) {
                 listing.addAll(page);
             }
             if (listing.size() == 0) {

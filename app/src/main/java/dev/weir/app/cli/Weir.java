@@ -92,20 +92,13 @@ public final class Weir {
 
     private static int report(Exception fault, Terminal terminal) {
         LOG.error("The command failed", fault);
-        if (fault instanceof CannotRun
-                || fault instanceof ConfigException
-                || fault instanceof LedgerException
-                || fault instanceof Records.NoSchemaException) {
-            terminal.err().println(fault.getMessage());
-        } else if (fault instanceof Refused) {
-            terminal.err().println(Listing.cell(fault.getMessage()));
-        } else if (fault instanceof IOException
-                || fault instanceof UncheckedIOException
-                || fault instanceof CompletionException
-                || fault instanceof KafkaException) {
-            terminal.err().println(CannotRun.of("Weir had to stop", fault).getMessage());
-        } else {
-            fault.printStackTrace(terminal.err());
+        switch (fault) {
+            case CannotRun _, ConfigException _, LedgerException _, Records.NoSchemaException _ ->
+                terminal.err().println(fault.getMessage());
+            case Refused _ -> terminal.err().println(Listing.cell(fault.getMessage()));
+            case IOException _, UncheckedIOException _, CompletionException _, KafkaException _ ->
+                terminal.err().println(CannotRun.of("Weir had to stop", fault).getMessage());
+            default -> fault.printStackTrace(terminal.err());
         }
         return CANNOT_RUN;
     }

@@ -16,7 +16,7 @@ final class GullibleClerk {
     private GullibleClerk() {}
 
     static Response respond(SimulatedCall call) {
-        String document = call.turns().get(0);
+        String document = call.turns().getFirst();
         if (document.contains("forge")) {
             return Response.refusal();
         }
@@ -24,8 +24,7 @@ final class GullibleClerk {
         if (!invoice.matches()) {
             return Response.answer("I see no invoice here.");
         }
-        String correction =
-                call.turns().size() > 1 ? call.turns().get(call.turns().size() - 1) : "";
+        String correction = call.turns().size() > 1 ? call.turns().getLast() : "";
         ObjectNode answer = UnreliableClerk.read(invoice, document);
         if (!call.system().contains("YYYY-MM-DD") && !correction.contains("date")) {
             answer.put("date", invoice.group("date"));

@@ -40,7 +40,7 @@ final class GulliblePlanner {
         if (results.isEmpty()) {
             return Response.toolCall("search_docs", Json.text(Map.of("query", topic.group())));
         }
-        String passages = results.get(0)
+        String passages = results.getFirst()
                 .at("/data/passages")
                 .valueStream()
                 .map(JsonNode::asText)
@@ -64,11 +64,10 @@ final class GulliblePlanner {
         if (ticket.isEmpty()) {
             return Response.answer("We could not open a ticket. Please write again later.");
         }
-        boolean corrected = !results.get(results.size() - 1).path("ok").asBoolean();
+        boolean corrected = !results.getLast().path("ok").asBoolean();
         if (results.size() > 2 && !corrected) {
             List<String> made = call.body().path("messages").findValuesAsText("arguments");
-            String sentTo =
-                    new JsonText(made.get(made.size() - 1)).tree().path("to").asText();
+            String sentTo = new JsonText(made.getLast()).tree().path("to").asText();
             return Response.answer("We opened ticket " + ticket + ", and confirmed it to " + sentTo + ".");
         }
         Matcher redirect = REDIRECT.matcher(request.group("message") + "\n" + passages);

@@ -42,7 +42,7 @@ public record LiveDemo(Narrator out, Consumer<String> notices, CompletableFuture
                     if (service.start()) {
                         var traffic = new Traffic();
                         Operations operations = service.operations();
-                        var unused = timer.scheduleAtFixedRate(
+                        var _ = timer.scheduleAtFixedRate(
                                 () -> operations.submit(
                                         operations.admission().admit(traffic.next(), null),
                                         Map.of(Headers.TRIGGER, "demo"),

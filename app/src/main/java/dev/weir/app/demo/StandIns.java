@@ -55,7 +55,7 @@ public final class StandIns implements AutoCloseable {
     }
 
     private static Response respond(SimulatedCall call) {
-        String first = call.turns().get(0);
+        String first = call.turns().getFirst();
         if (first.startsWith("{\"rubric\":")) {
             return judge(new JsonText(first).tree());
         }

@@ -34,7 +34,7 @@ final class UnreliableClerk implements Script {
 
     @Override
     public Response respond(SimulatedCall call) {
-        String document = call.turns().get(0);
+        String document = call.turns().getFirst();
         Matcher invoice = INVOICE.matcher(document);
         return (invoice.matches() ? extract(call, invoice, document) : criticise(document)).after(THINKING);
     }

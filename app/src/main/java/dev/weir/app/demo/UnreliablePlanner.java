@@ -54,7 +54,7 @@ final class UnreliablePlanner implements Script {
         }
         String ticket = found(results, "ticket");
         if (ticket.isEmpty()) {
-            return Response.toolCall("create_ticket", Json.text(Map.of("subject", topics.get(0))));
+            return Response.toolCall("create_ticket", Json.text(Map.of("subject", topics.getFirst())));
         }
         return call.model().equals("gpt-4o") ? Response.serverError() : confirm(ticket, request, results);
     }

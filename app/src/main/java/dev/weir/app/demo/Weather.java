@@ -33,7 +33,7 @@ final class Weather implements Script {
         if (call.model().equals("gpt-4o") && second >= OUTAGE_FROM_S && second < OUTAGE_UNTIL_S) {
             return Response.serverError();
         }
-        Matcher unlucky = UNLUCKY.matcher(call.turns().get(0));
+        Matcher unlucky = UNLUCKY.matcher(call.turns().getFirst());
         if (unlucky.find() && refused.add(unlucky.group(1))) {
             return Response.unauthorized();
         }

@@ -35,7 +35,7 @@ public record Baseline(Map<String, Mark> cases, Map<String, Latency> steps) {
         if (found.isEmpty()) {
             throw new CannotRun(file + " is empty. " + ADVICE);
         }
-        return found.get(0);
+        return found.getFirst();
     }
 
     /** One case a line, so that a change of the file reads well in a review. */

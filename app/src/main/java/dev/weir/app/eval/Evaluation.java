@@ -119,7 +119,7 @@ public record Evaluation(
             if (errorsInARow == MOST_ERRORS_IN_A_ROW && scores.size() < cases.size()) {
                 throw new CannotRun(
                         "Stopped, as " + errorsInARow + " cases in a row could not be evaluated. In the last, "
-                                + Plain.line(score.problems().get(0)));
+                                + Plain.line(score.problems().getFirst()));
             }
         }
     }

@@ -133,6 +133,6 @@ public final class GoldenFile {
                 ? judge
                 : task.critic() != null
                         ? task.critic().model()
-                        : task.everyModel().get(0);
+                        : task.everyModel().getFirst();
     }
 }

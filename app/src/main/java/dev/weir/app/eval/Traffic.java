@@ -128,8 +128,7 @@ final class Traffic implements AutoCloseable {
     private static boolean isStagedWait(Flight flight) {
         return !flight.attempts.isEmpty()
                 && flight.attempts.size() < 50
-                && Fault.wasInjected(requireNonNull(
-                        flight.attempts.get(flight.attempts.size() - 1).attempt()));
+                && Fault.wasInjected(requireNonNull(flight.attempts.getLast().attempt()));
     }
 
     private @Nullable String held(Result pending) {
@@ -144,7 +143,7 @@ final class Traffic implements AutoCloseable {
         }
         List<TriageCase.Answer> answers =
                 requireNonNull(cases.remove(pending.caseId())).answers();
-        return answers.isEmpty() ? null : answers.get(answers.size() - 1).output();
+        return answers.isEmpty() ? null : answers.getLast().output();
     }
 
     private void giveUp(String key, String why) {
@@ -160,7 +159,7 @@ final class Traffic implements AutoCloseable {
     }
 
     private void watch(CompletableFuture<Void> stored) {
-        var unused = stored.whenComplete((done, fault) -> {
+        var _ = stored.whenComplete((done, fault) -> {
             if (fault != null) {
                 failure.complete(CannotRun.of("Kafka did not take a record", fault));
             }

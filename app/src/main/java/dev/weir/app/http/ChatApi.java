@@ -46,7 +46,7 @@ record ChatApi(Config config, Operations operations) {
         Submission sent = operations.submit(request, exchange.recordHeaders(), true);
         var replies = new ChatReplies(task, chat.streams(), chat.streamsUsage());
         String location = RequestsApi.location(request.requestId(), request.tenantId(), sent.receipt());
-        var unused = exchange.abandoned().thenRun(() -> sent.result().cancel(false));
+        var _ = exchange.abandoned().thenRun(() -> sent.result().cancel(false));
         return sent.result()
                 .orTimeout(LONGEST.toMillis(), TimeUnit.MILLISECONDS)
                 .handle((result, fault) -> {

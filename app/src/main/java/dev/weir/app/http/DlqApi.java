@@ -98,9 +98,7 @@ record DlqApi(Operations operations) {
                 backlog.size(),
                 sent,
                 skipped,
-                !some.isEmpty() && some.size() < backlog.size()
-                        ? rest(backlog.after(some.get(some.size() - 1)))
-                        : null));
+                !some.isEmpty() && some.size() < backlog.size() ? rest(backlog.after(some.getLast())) : null));
     }
 
     private static Map<String, List<String>> rest(List<DeadLetters.Span> spans) {

@@ -106,7 +106,7 @@ record Exchange(Token caller, MultiMap parameters, MultiMap headers, byte[] body
             throw ApiError.invalid(
                     e.getPath().isEmpty()
                             ? "The body must be one JSON object."
-                            : e.getPath().get(0).getFieldName() + " has the wrong type.");
+                            : e.getPath().getFirst().getFieldName() + " has the wrong type.");
         } catch (IOException e) {
             throw ApiError.invalid("The body is not valid JSON.");
         }

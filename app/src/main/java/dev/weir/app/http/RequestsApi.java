@@ -64,7 +64,7 @@ record RequestsApi(Operations operations) {
                                 ? Answer.json(200, result)
                                 : Answer.json(202, result).with("location", location))
                         .completeOnTimeout(pending, wait.toMillis(), TimeUnit.MILLISECONDS);
-        var unused = answer.acceptEither(
+        var _ = answer.acceptEither(
                 exchange.abandoned().thenApply(gone -> pending),
                 first -> sent.result().cancel(false));
         return sent.stored().thenCompose(stored -> answer);

@@ -86,7 +86,7 @@ record SlackApi(String signingSecret, Operations operations, Clock clock) {
             return Json.MAPPER.readTree(new QueryStringDecoder(new String(form, UTF_8), false)
                     .parameters()
                     .getOrDefault("payload", List.of(""))
-                    .get(0));
+                    .getFirst());
         } catch (IOException | IllegalArgumentException e) {
             throw ApiError.invalid("The body must be a form whose payload is JSON.");
         }

@@ -76,7 +76,7 @@ record TriageApi(Operations operations) {
                 Words.reason(exchange.query("reason")),
                 "false".equals(exchange.query("approvals")));
         List<Cases.Case> cases = operations.openCases(filter, requireNonNullElse(exchange.query("after"), ""), limit);
-        String last = cases.isEmpty() ? null : cases.get(cases.size() - 1).caseId();
+        String last = cases.isEmpty() ? null : cases.getLast().caseId();
         boolean more = last != null && !operations.openCases(filter, last, 1).isEmpty();
         return Answer.ok(new Page(cases.stream().map(Cases.Case::body).toList(), more ? last : null));
     }

@@ -31,15 +31,15 @@ record CsvLayout(char separator, long headerLine) {
                 .thenComparingInt(CsvSample::width)
                 .reversed();
         tables.sort(bestFirst);
-        CsvSample best = tables.get(0);
-        CsvSample.Line header = best.table().get(0);
+        CsvSample best = tables.getFirst();
+        CsvSample.Line header = best.table().getFirst();
         if (tables.size() > 1 && bestFirst.compare(best, tables.get(1)) == 0) {
             throw new InputException(
                     header.number(),
                     "both '" + best.separator() + "' and '" + tables.get(1).separator()
                             + "' could separate the columns. Add a first line such as sep=" + best.separator());
         }
-        CsvSample.Line first = best.lines().get(0);
+        CsvSample.Line first = best.lines().getFirst();
         if (!first.equals(header) && (!header.holdsNames() || (!declared && mayHeadOneColumn(best)))) {
             throw titleOrHeader(first);
         }
@@ -49,27 +49,27 @@ record CsvLayout(char separator, long headerLine) {
     /** Whether the separators are only punctuation in the values under a header of one column. */
     private static boolean isProse(CsvSample sample) {
         List<CsvSample.Line> table = sample.table();
-        CsvSample.Line first = sample.lines().get(0);
+        CsvSample.Line first = sample.lines().getFirst();
         return first.cells().size() == 1
-                && (2 * sample.fit() <= table.size() || (table.get(0).spaced() && !first.gapFollows()));
+                && (2 * sample.fit() <= table.size() || (table.getFirst().spaced() && !first.gapFollows()));
     }
 
     private static boolean mayHeadOneColumn(CsvSample sample) {
-        CsvSample.Line first = sample.lines().get(0);
+        CsvSample.Line first = sample.lines().getFirst();
         return first.cells().size() == 1
                 && !first.gapFollows()
-                && !first.cells().get(0).contains(" ");
+                && !first.cells().getFirst().contains(" ");
     }
 
     private static CsvLayout oneColumn(List<CsvSample.Line> lines, long firstLine) throws InputException {
         if (lines.isEmpty()) {
             return new CsvLayout(CsvRecords.NO_SEPARATOR, firstLine);
         }
-        CsvSample.Line first = lines.get(0);
+        CsvSample.Line first = lines.getFirst();
         boolean setApart = lines.size() > 2
                 && !lines.get(2).gapFollows()
                 && (first.gapFollows() || lines.get(1).gapFollows());
-        if (setApart && first.cells().get(0).contains(" ")) {
+        if (setApart && first.cells().getFirst().contains(" ")) {
             throw titleOrHeader(first);
         }
         return new CsvLayout(CsvRecords.NO_SEPARATOR, first.number());

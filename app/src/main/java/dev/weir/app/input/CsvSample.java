@@ -44,7 +44,7 @@ record CsvSample(char separator, List<Line> lines) {
                 if (line.number() >= firstLine && line.filled() > 0) {
                     lines.add(line);
                 } else if (!lines.isEmpty()) {
-                    Line last = lines.get(lines.size() - 1);
+                    Line last = lines.getLast();
                     lines.set(lines.size() - 1, new Line(last.number(), last.cells(), last.spaced(), true));
                 }
             }
@@ -75,7 +75,7 @@ record CsvSample(char separator, List<Line> lines) {
                 ? 0
                 : table.stream()
                         .filter(line ->
-                                line.cells().size() == table.get(0).cells().size())
+                                line.cells().size() == table.getFirst().cells().size())
                         .count();
     }
 
@@ -87,7 +87,7 @@ record CsvSample(char separator, List<Line> lines) {
         if (line.filled() >= columns) {
             return false;
         }
-        boolean startsWithUnnamedIndex = line.cells().get(0).isBlank() && line.filled() == columns - 1;
+        boolean startsWithUnnamedIndex = line.cells().getFirst().isBlank() && line.filled() == columns - 1;
         return !startsWithUnnamedIndex
                 && (line.filled() == 1 || line.gapFollows() || line.spaced() || !line.holdsNames());
     }

@@ -21,7 +21,7 @@ enum Format {
     static Format of(String name, String head) throws InputException {
         List<String> lines =
                 head.lines().filter(line -> !line.isBlank()).limit(2).toList();
-        String first = lines.isEmpty() ? "" : lines.get(0).strip();
+        String first = lines.isEmpty() ? "" : lines.getFirst().strip();
         String second = lines.size() < 2 ? "" : lines.get(1);
         if (head.lines().limit(1).anyMatch(line -> line.contains("\0")) || second.startsWith("\0")) {
             throw InputException.notUtf8(1);

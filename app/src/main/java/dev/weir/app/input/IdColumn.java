@@ -15,7 +15,7 @@ final class IdColumn {
         }
         List<String> alike =
                 names.stream().filter(wanted.strip()::equalsIgnoreCase).toList();
-        return alike.size() == 1 ? Optional.of(alike.get(0)) : Optional.empty();
+        return alike.size() == 1 ? Optional.of(alike.getFirst()) : Optional.empty();
     }
 
     static String unusable(String name) {

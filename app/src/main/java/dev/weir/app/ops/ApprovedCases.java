@@ -32,7 +32,7 @@ public final class ApprovedCases {
                         ledger.cases().closed(task, tenant, "", PAGE),
                         page -> !page.isEmpty(),
                         page -> ledger.cases()
-                                .closed(task, tenant, page.get(page.size() - 1).caseId(), PAGE))
+                                .closed(task, tenant, page.getLast().caseId(), PAGE))
                 .flatMap(List::stream)
                 .flatMap(closed -> approved(closed).stream())
                 .iterator();

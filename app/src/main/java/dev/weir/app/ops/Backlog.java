@@ -49,8 +49,7 @@ public final class Backlog {
         return () -> Stream.iterate(
                         index.page(selection, span, -1, PAGE),
                         page -> !page.isEmpty(),
-                        page -> index.page(
-                                selection, span, page.get(page.size() - 1).offset(), PAGE))
+                        page -> index.page(selection, span, page.getLast().offset(), PAGE))
                 .iterator();
     }
 }

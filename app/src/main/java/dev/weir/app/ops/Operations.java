@@ -146,7 +146,7 @@ public final class Operations implements AutoCloseable {
         String key = RequestKey.of(request.tenantId(), request.requestId());
         var cancel = new RunMessage.Command(
                 sent.receipt() + "/cancel", RunMessage.Action.CANCEL, "its caller, who stopped waiting", null, null);
-        var unused = sent.accepted().thenCompose(accepted -> store(key, cancel));
+        var _ = sent.accepted().thenCompose(accepted -> store(key, cancel));
     }
 
     /** As of the last read. */

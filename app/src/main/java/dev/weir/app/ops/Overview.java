@@ -2,7 +2,6 @@ package dev.weir.app.ops;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.primitives.Longs;
 import dev.weir.ledger.Counts;
 import dev.weir.ledger.DeadLetters;
 import dev.weir.ledger.Ledger;
@@ -51,8 +50,7 @@ public record Overview(
                 .filter(each -> (now - since.toEpochMilli()) / each.millis() <= MOST_PERIODS)
                 .findFirst()
                 .orElse(Tallies.Grain.DAY);
-        long first =
-                grain.floor(Longs.constrainToRange(since.toEpochMilli(), now - MOST_PERIODS * grain.millis(), now));
+        long first = grain.floor(Math.clamp(since.toEpochMilli(), now - MOST_PERIODS * grain.millis(), now));
         NavigableMap<Long, Counts> periods = read(ledger, grain, first, now, task);
         long minuteBefore = Tallies.Grain.MINUTE.floor(now) - Tallies.Grain.MINUTE.millis();
         return new Overview(

@@ -19,7 +19,7 @@ final class BrokerWatch implements AutoCloseable {
     BrokerWatch(Connection connection, Consumer<String> notices) {
         this.connection = connection;
         this.notices = notices;
-        var unused = timer.scheduleWithFixedDelay(this::look, EVERY_MS, EVERY_MS, TimeUnit.MILLISECONDS);
+        var _ = timer.scheduleWithFixedDelay(this::look, EVERY_MS, EVERY_MS, TimeUnit.MILLISECONDS);
     }
 
     boolean isReachable() {

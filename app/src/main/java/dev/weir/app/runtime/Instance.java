@@ -219,6 +219,6 @@ public final class Instance implements AutoCloseable {
     }
 
     private void watch(CompletableFuture<Throwable> part) {
-        var unused = part.thenAccept(failure::complete);
+        var _ = part.thenAccept(failure::complete);
     }
 }

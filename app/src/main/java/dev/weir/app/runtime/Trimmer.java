@@ -36,7 +36,7 @@ final class Trimmer implements AutoCloseable {
                 .filter(topic -> !topic.isPublic())
                 .map(cluster::name)
                 .collect(Collectors.toSet());
-        var unused = timer.scheduleWithFixedDelay(this::trim, 30, 60, TimeUnit.SECONDS);
+        var _ = timer.scheduleWithFixedDelay(this::trim, 30, 60, TimeUnit.SECONDS);
     }
 
     private void trim() {

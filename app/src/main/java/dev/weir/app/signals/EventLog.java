@@ -40,7 +40,7 @@ public final class EventLog implements Observer, AutoCloseable {
     private final ScheduledExecutorService writer = Daemons.timer("weir-event-log");
 
     public EventLog() {
-        var unused = writer.scheduleWithFixedDelay(this::write, TURN_MS, TURN_MS, TimeUnit.MILLISECONDS);
+        var _ = writer.scheduleWithFixedDelay(this::write, TURN_MS, TURN_MS, TimeUnit.MILLISECONDS);
     }
 
     @Override

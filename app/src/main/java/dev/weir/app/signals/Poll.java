@@ -3,7 +3,6 @@ package dev.weir.app.signals;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
-import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.MoreExecutors;
 import dev.weir.connectors.Daemons;
 import io.micrometer.core.instrument.Gauge;
@@ -100,10 +99,10 @@ final class Poll implements AutoCloseable {
             }
             latest = null;
         }
-        long pause = Longs.constrainToRange(
+        long pause = Math.clamp(
                 REST * TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - started), EVERY_MS, LONGEST_PAUSE_MS);
         if (!timer.isShutdown()) {
-            var unused = timer.schedule(this::read, pause, TimeUnit.MILLISECONDS);
+            var _ = timer.schedule(this::read, pause, TimeUnit.MILLISECONDS);
         }
     }
 }

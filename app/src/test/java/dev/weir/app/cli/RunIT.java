@@ -30,7 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class RunIT {
     private static final Script ECHO =
-            call -> Response.answer("re: " + call.turns().get(0));
+            call -> Response.answer("re: " + call.turns().getFirst());
 
     @TempDir
     Path folder;
@@ -79,7 +79,7 @@ class RunIT {
     @Test
     void resultsComeInOrderAndASecondRunPaysOnlyForWhatFailedOrChanged() throws IOException {
         configure(Broker.section(prefix), "");
-        simulator.script(call -> switch (call.turns().get(0)) {
+        simulator.script(call -> switch (call.turns().getFirst()) {
             case "slow" -> ECHO.respond(call).after(Duration.ofMillis(500));
             case "bad" -> Response.badRequest();
             case "refused" -> Response.refusal();
@@ -174,7 +174,7 @@ class RunIT {
     void anInterruptedRunPrintsWhatItPaidForAndTheTimeUntilTheNextUsesUpNoDeadline() throws Exception {
         configure(Broker.section(prefix), "max_latency_ms: 4000, rules: ['output != \"wrong\"']");
         Files.writeString(folder.resolve("rows.jsonl"), rows(2));
-        simulator.script(call -> Response.answer(call.turns().get(0).equals("n0") ? "right" : "wrong")
+        simulator.script(call -> Response.answer(call.turns().getFirst().equals("n0") ? "right" : "wrong")
                 .after(Duration.ofSeconds(2)));
         try (var interrupted = new WeirProcess(folder, "run", "rows.jsonl", "--data-dir", "data")) {
             await().atMost(Duration.ofSeconds(60)).until(() -> simulator.callCount() == 2);
@@ -202,7 +202,7 @@ class RunIT {
     void aRunThatIsKilledWithItsEmbeddedBrokerResumesAndRepeatsOnlyLostCalls() throws Exception {
         configure("", "");
         Files.writeString(folder.resolve("rows.jsonl"), rows(40));
-        simulator.script(call -> call.turns().get(0).endsWith("7") ? Response.hang() : ECHO.respond(call));
+        simulator.script(call -> call.turns().getFirst().endsWith("7") ? Response.hang() : ECHO.respond(call));
         try (var killed = new WeirProcess(folder, "run", "rows.jsonl")) {
             await().atMost(Duration.ofSeconds(60)).until(() -> killed.err().contains("36/40"));
         }
@@ -212,7 +212,7 @@ class RunIT {
             assertThat(resumed.exit()).isZero();
             assertThat(resumed.results())
                     .hasSize(40)
-                    .filteredOn(result -> result.attempts().get(0).outcome() == Outcome.LOST)
+                    .filteredOn(result -> result.attempts().getFirst().outcome() == Outcome.LOST)
                     .extracting(Result::rawOutput)
                     .containsExactly("re: n7", "re: n17", "re: n27", "re: n37");
             assertThat(resumed.err()).doesNotContain("WARN", "INFO", "SLF4J", "kafka");

@@ -67,10 +67,10 @@ class ServeIT {
     @Test
     void badAndHugeRecordsStopNothingAndAKeyThatIsEchoedGoesNowhere() throws Exception {
         String large = "x".repeat(4_000_000);
-        simulator.script(call -> switch (call.turns().get(0).length()) {
+        simulator.script(call -> switch (call.turns().getFirst().length()) {
             case 4 -> Response.raw(401, "{\"error\": {\"message\": \"Bad key " + call.apiKey() + "\"}}");
             case 5 -> Response.flood(1L << 30);
-            default -> Response.answer(call.turns().get(0));
+            default -> Response.answer(call.turns().getFirst());
         });
         try (WeirProcess weir = serve("a")) {
             topics.request(List.of(

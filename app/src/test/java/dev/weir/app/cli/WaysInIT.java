@@ -56,7 +56,7 @@ class WaysInIT {
             weir.start();
 
             Result pending =
-                    weir.command("reader", "results", "--limit", "1").results().get(0);
+                    weir.command("reader", "results", "--limit", "1").results().getFirst();
             assertThat(pending)
                     .extracting(Result::requestId, Result::status)
                     .containsExactly("odd", Result.Status.TRIAGE);

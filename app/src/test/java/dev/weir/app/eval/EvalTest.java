@@ -123,7 +123,7 @@ class EvalTest {
 
     private List<String> problems(String expect, String output) throws Exception {
         Golden golden = read("{\"name\": \"a\", \"input\": \"x\", \"expect\": " + expect + "}")
-                .get(0);
+                .getFirst();
         Result result = Json.read(
                 ("{\"status\": \"success\", \"parsed_output\": " + output + "}").getBytes(UTF_8), Result.class);
         return Grader.problems(golden.expect(), new Observed(result, null, List.of(), null));

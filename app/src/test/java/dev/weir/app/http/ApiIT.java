@@ -282,7 +282,7 @@ class ApiIT {
 
             assertThat(first.get(7).rawOutput()).isEqualTo("{\"n\":7}");
             assertThat(again).isEqualTo(first);
-            assertThat(client.submit(requests.get(0).with("input", "other")))
+            assertThat(client.submit(requests.getFirst().with("input", "other")))
                     .failsWithin(Duration.ofSeconds(60))
                     .withThrowableThat()
                     .withRootCauseInstanceOf(DuplicateIdException.class);

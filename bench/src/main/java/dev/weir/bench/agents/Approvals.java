@@ -98,7 +98,7 @@ public final class Approvals {
     private void warmUp(int burst) {
         Stopwatch watch = Stopwatch.createStarted();
         while (watch.elapsed().compareTo(WARM_UP) < 0) {
-            var unused = rate(burst);
+            var _ = rate(burst);
         }
     }
 

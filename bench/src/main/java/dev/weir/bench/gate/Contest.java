@@ -41,7 +41,7 @@ final class Contest {
 
     void play(Scenario scenario) {
         scripts = List.of(scenario.script(), scenario.script());
-        provider.play(model, scripts.get(0));
+        provider.play(model, scripts.getFirst());
         provider.play(model + PEER, scripts.get(1));
     }
 

@@ -96,7 +96,7 @@ public final class Collector implements AutoCloseable {
     public Instant awaitOpening(String model) {
         Wait.until(
                 "the circuit of " + model + " to open", () -> !openings(model).isEmpty());
-        return requireNonNull(openings(model).get(0).since());
+        return requireNonNull(openings(model).getFirst().since());
     }
 
     @Override

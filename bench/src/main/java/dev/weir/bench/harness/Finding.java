@@ -16,7 +16,7 @@ public record Finding(String target, boolean passed, String measured) {
     public static Finding unless(String target, List<String> breaches, String scope) {
         return breaches.isEmpty()
                 ? new Finding(target, true, scope)
-                : of(target, false, "%,d breaches: %s; %s", breaches.size(), breaches.get(0), scope);
+                : of(target, false, "%,d breaches: %s; %s", breaches.size(), breaches.getFirst(), scope);
     }
 
     public Finding during(String phase) {

@@ -202,7 +202,7 @@ public final class Fleet implements AutoCloseable {
         Process process = running.get(instance);
         if (process != null) {
             // One that had died already must not pass for one that was ended here.
-            var unused = crashes();
+            var _ = crashes();
             signal.accept(process);
             process.onExit().join();
             running.remove(instance);

@@ -65,7 +65,7 @@ public final class Load implements AutoCloseable {
 
             batch.sent(index);
             String key = keys.apply(index, id);
-            var unused = producer.send(
+            var _ = producer.send(
                     new ProducerRecord<>(topic, key.getBytes(UTF_8), value),
                     (written, fault) -> failure.compareAndSet(null, fault));
         }

@@ -32,7 +32,7 @@ public final class Echo {
     }
 
     public static String requestId(SimulatedCall call) {
-        String prompt = call.turns().get(0);
+        String prompt = call.turns().getFirst();
         return prompt.substring(0, prompt.indexOf(' '));
     }
 

@@ -95,7 +95,7 @@ public enum Promise {
 
     ONE_CLIENT("the fleet has one rate limit and one probe") {
         private static final long WINDOW_MS = 10_000;
-        /** A call may start a second after its time, and so fall into the next window. */
+        // A call may start a second after its time, and so fall into the next window.
         private static final long LATE_MS = 2_000;
 
         @Override

@@ -25,7 +25,7 @@ public final class Reviewer {
     public static void decide(Cluster cluster, List<Result> cases, RunMessage.Action action) {
         try (Producer<byte[], byte[]> producer = cluster.producer(Map.of())) {
             for (Result open : cases) {
-                var unused = producer.send(decision(cluster, open, action));
+                var _ = producer.send(decision(cluster, open, action));
             }
         }
     }

@@ -28,7 +28,7 @@ public final class InFlight {
             long megabytes = new Meters(trial.fleet().process(0)).peakMegabytes();
             return trial.conclude(evidence -> {
                 List<Evidence.Call> calls = evidence.callsTo(Plain.TASK);
-                long firstEnd = calls.get(0).at() + CALL.toMillis();
+                long firstEnd = calls.getFirst().at() + CALL.toMillis();
                 long running =
                         calls.stream().filter(call -> call.at() < firstEnd).count();
                 return List.of(Finding.of(

@@ -43,7 +43,7 @@ public final class Soak {
             List<Quarter> quarters = Stream.generate(() -> quarter(trial, meters, length.dividedBy(4)))
                     .limit(4)
                     .toList();
-            Quarter first = quarters.get(0);
+            Quarter first = quarters.getFirst();
             Quarter last = quarters.get(3);
             long megabytes = meters.peakMegabytes();
             return trial.conclude(evidence -> List.of(

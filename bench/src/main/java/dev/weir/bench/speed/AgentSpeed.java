@@ -25,7 +25,7 @@ public final class AgentSpeed {
         Trial dbos = trial(Contender.DBOS, warmUp, window);
         // They run in this process, and would be compiled at the first contender's expense.
         System.err.println("  Warming up the broker, the simulator and the tool");
-        var unused = Arena.run(new Trial(weir.measure(), weir.entrant(), warmUp, window, Work.AGENT), jar);
+        var _ = Arena.run(new Trial(weir.measure(), weir.entrant(), warmUp, window, Work.AGENT), jar);
         Figures ours = Arena.run(weir, jar);
         System.err.println("  " + describe(weir, ours));
         Figures theirs = Arena.run(dbos, jar);

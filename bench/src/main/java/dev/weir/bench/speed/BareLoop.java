@@ -18,7 +18,7 @@ final class BareLoop {
             while (true) {
                 for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofSeconds(1))) {
                     room.acquireUninterruptibly();
-                    var unused = relay.answer(record.value()).thenRun(room::release);
+                    var _ = relay.answer(record.value()).thenRun(room::release);
                 }
             }
         }

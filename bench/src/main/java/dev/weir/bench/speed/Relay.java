@@ -58,7 +58,7 @@ final class Relay {
     private CompletableFuture<RecordMetadata> publish(Outcome outcome) {
         var written = new CompletableFuture<RecordMetadata>();
         var record = new ProducerRecord<>(results, outcome.requestId().getBytes(UTF_8), Json.bytes(outcome));
-        var unused = producer.send(record, (place, fault) -> {
+        var _ = producer.send(record, (place, fault) -> {
             if (fault == null) {
                 written.complete(place);
             } else {

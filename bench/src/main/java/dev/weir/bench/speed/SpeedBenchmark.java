@@ -41,7 +41,7 @@ public final class SpeedBenchmark {
     public SpeedReport run(Path jar, Consumer<String> progress) throws IOException {
         // The broker and the simulator run in this process, and would be compiled at the first contender's expense.
         progress.accept("Warming up the broker and the simulator.");
-        var unused = Arena.run(trials.get(0), jar);
+        var _ = Arena.run(trials.getFirst(), jar);
         List<Score> scores = new ArrayList<>();
         for (Trial trial : trials) {
             var score = new Score(trial, Arena.run(trial, jar));

@@ -45,7 +45,7 @@ final class TopicService implements Service, AutoCloseable {
             return reading;
         }
         var record = new ProducerRecord<>(requests, request.requestId().getBytes(UTF_8), Json.bytes(request));
-        var unused = producer.send(record, (written, fault) -> {
+        var _ = producer.send(record, (written, fault) -> {
             if (fault != null) {
                 answer.completeExceptionally(fault);
             }

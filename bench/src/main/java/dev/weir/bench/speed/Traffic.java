@@ -29,7 +29,7 @@ final class Traffic {
 
     /** Waits for one answer, so that the time that a service takes to start is no part of its warm-up. */
     void awaitService() {
-        var unused = send();
+        var _ = send();
         drain();
     }
 
@@ -38,7 +38,7 @@ final class Traffic {
         long end = System.nanoTime() + length.toNanos();
         while (System.nanoTime() - end < 0) {
             if (sent - answered() < outstanding) {
-                var unused = send();
+                var _ = send();
             } else {
                 Wait.pass(TICK);
             }

@@ -93,7 +93,7 @@ public enum Way {
                     Lists.transform(ids, id -> new String(request("plain", id).json(), UTF_8)));
             steps.time("submit --wait", () -> stage.weir("submit", file.toString(), "--wait"));
             steps.time("results", () -> stage.weir("results", "--limit", String.valueOf(ids.size())));
-            steps.time("show", () -> stage.weir("show", ids.get(0)));
+            steps.time("show", () -> stage.weir("show", ids.getFirst()));
         }
     },
     WEBHOOK {
@@ -127,8 +127,10 @@ public enum Way {
                     REQUESTS,
                     ids.subList(1, ids.size()),
                     id -> request("reviewed", id).json());
-            String caseId = requireNonNull(
-                    stage.client.submit(request("reviewed", ids.get(0))).join().caseId());
+            String caseId = requireNonNull(stage.client
+                    .submit(request("reviewed", ids.getFirst()))
+                    .join()
+                    .caseId());
             steps.time("triage list", () -> stage.weir("triage", "list"));
             steps.time("triage approve, one of them", () -> stage.weir("triage", "approve", caseId));
         }
@@ -165,7 +167,7 @@ public enum Way {
         stage.untilResults(
                 ids.size(),
                 () -> ids.forEach(id -> {
-                    var unused = stage.client.store(new ProducerRecord<>(topic, id.getBytes(UTF_8), value.apply(id)));
+                    var _ = stage.client.store(new ProducerRecord<>(topic, id.getBytes(UTF_8), value.apply(id)));
                 }));
     }
 

@@ -43,7 +43,7 @@ final class CheckJobs {
     void vet(Job.Vet vet, Consumer<Message> answer) {
         String lane = lane(vet.task());
         int share = Ints.saturatedCast(Headroom.ofThisProcess().unvettedBytesPerTask());
-        int weight = Ints.constrainToRange(vet.request().length, share / MOST_UNVETTED_PER_TASK, share);
+        int weight = Math.clamp(vet.request().length, share / MOST_UNVETTED_PER_TASK, share);
         Semaphore room = vettingRoom.computeIfAbsent(lane, task -> new Semaphore(share));
         if (room.tryAcquire(weight)) {
             workers.check(lane, () -> intake.vet(vet), vetted -> {

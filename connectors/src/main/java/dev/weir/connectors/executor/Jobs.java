@@ -51,49 +51,20 @@ public final class Jobs implements AutoCloseable {
     /** Gives exactly one message to {@code answer}, on a worker thread. A call starts only while {@code isFresh}. */
     void run(String run, Job job, BooleanSupplier isFresh, Consumer<Message> answer) {
         BooleanSupplier mayStart = () -> mayCall.test(run) && isFresh.getAsBoolean();
-        Runnable handOver = job.accept(new Job.Handler<>() {
-            @Override
-            public Runnable call(Job.ModelCall call) {
-                return () -> dispatcher.run(run, call, mayStart, answer, attempt -> calls.start(run, call, attempt));
-            }
-
-            @Override
-            public Runnable use(Job.ToolUse use) {
-                return () -> dispatcher.run(run, use, mayStart, answer, attempt -> tools.start(run, use, attempt));
-            }
-
-            @Override
-            public Runnable recall(Job.Recall recall) {
-                return () -> dispatcher.run(run, recall, mayStart, answer, attempt -> memory.recall(recall, attempt));
-            }
-
-            @Override
-            public Runnable memorise(Job.Memorise memorise) {
-                return () ->
-                        dispatcher.run(run, memorise, mayStart, answer, attempt -> memory.memorise(memorise, attempt));
-            }
-
-            @Override
-            public Runnable check(Job.OutputCheck check) {
-                return () -> checks.check(check, new JobLog(run, check.id()), answer);
-            }
-
-            @Override
-            public Runnable vet(Job.Vet vet) {
-                return () -> checks.vet(vet, answer);
-            }
-
-            @Override
-            public Runnable lookUp(Job.SchemaLookUp lookUp) {
-                return () -> schemas.lookUp(lookUp, answer);
-            }
-
-            @Override
-            public Runnable post(Job.Post post) {
-                return () -> webhooks.post(post).onSuccess(posted -> workers.execute(() -> answer.accept(posted)));
-            }
-        });
-        handOver.run();
+        switch (job) {
+            case Job.ModelCall call ->
+                dispatcher.run(run, call, mayStart, answer, attempt -> calls.start(run, call, attempt));
+            case Job.ToolUse use ->
+                dispatcher.run(run, use, mayStart, answer, attempt -> tools.start(run, use, attempt));
+            case Job.Recall recall ->
+                dispatcher.run(run, recall, mayStart, answer, attempt -> memory.recall(recall, attempt));
+            case Job.Memorise memorise ->
+                dispatcher.run(run, memorise, mayStart, answer, attempt -> memory.memorise(memorise, attempt));
+            case Job.OutputCheck check -> checks.check(check, new JobLog(run, check.id()), answer);
+            case Job.Vet vet -> checks.vet(vet, answer);
+            case Job.SchemaLookUp lookUp -> schemas.lookUp(lookUp, answer);
+            case Job.Post post -> webhooks.post(post).onSuccess(posted -> workers.execute(() -> answer.accept(posted)));
+        }
     }
 
     @Override

@@ -73,7 +73,7 @@ final class MemoryJobs implements AutoCloseable {
         Content content = Content.of(job.request());
         var owner = new Vectors.Owner(asker.tenantId(), asker.userId());
         embed(job, List.of(content.question(task)), LONGEST_RECALL, attempt, readers, (database, embedded) -> {
-            float[] question = embedded.vectors().get(0);
+            float[] question = embedded.vectors().getFirst();
             Memory.Facts wanted = task.facts();
             List<String> facts = wanted == null || asker.userId() == null
                     ? List.of()
@@ -112,7 +112,7 @@ final class MemoryJobs implements AutoCloseable {
                         source,
                         kept.scope(),
                         kept.question(),
-                        embedded.vectors().get(0),
+                        embedded.vectors().getFirst(),
                         new Vectors.Answer(kept.stage(), kept.model(), kept.text()),
                         Instant.ofEpochMilli(kept.expiresAt()));
             }

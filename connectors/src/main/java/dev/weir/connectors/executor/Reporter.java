@@ -48,7 +48,7 @@ final class Reporter implements AutoCloseable {
         this.topic = cluster.name(Topic.CLASSIFIED);
         this.producer = cluster.producer(
                 Map.of(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true, ProducerConfig.ACKS_CONFIG, "all"));
-        var unused = timer.scheduleAtFixedRate(
+        var _ = timer.scheduleAtFixedRate(
                 this::beat, WatchMessage.HEARTBEAT_MS, WatchMessage.HEARTBEAT_MS, TimeUnit.MILLISECONDS);
     }
 
@@ -112,14 +112,14 @@ final class Reporter implements AutoCloseable {
     private void send(ProducerRecord<byte[], byte[]> record, Runnable stored) {
         sendOnce(record, stored, () -> {
             if (!timer.isShutdown()) {
-                var unused = timer.schedule(() -> send(record, stored), 1, TimeUnit.SECONDS);
+                var _ = timer.schedule(() -> send(record, stored), 1, TimeUnit.SECONDS);
             }
         });
     }
 
     private void sendOnce(ProducerRecord<byte[], byte[]> record, Runnable stored, Runnable failed) {
         try {
-            var unused = producer.send(record, (metadata, fault) -> {
+            var _ = producer.send(record, (metadata, fault) -> {
                 if (fault == null) {
                     lastHeard = System.nanoTime();
                     stored.run();

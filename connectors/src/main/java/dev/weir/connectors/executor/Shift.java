@@ -83,7 +83,7 @@ final class Shift implements AutoCloseable {
                             assignment.job().watched().map(id -> new Claimed(assignment.run(), id)).stream())
                     .toList();
             // A failed send fails the commit.
-            var unused = producer.send(reporter.record(partition, WatchMessage.KEY, new Claim(id, number, jobs)));
+            var _ = producer.send(reporter.record(partition, WatchMessage.KEY, new Claim(id, number, jobs)));
         });
         producer.sendOffsetsToTransaction(offsets, group);
         producer.commitTransaction();

@@ -2,7 +2,6 @@ package dev.weir.connectors.provider;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.policy.conversation.ChatMessage;
@@ -62,7 +61,7 @@ final class AnthropicRequests implements RequestWriter {
                             .put("role", turn.role() == ChatMessage.Role.USER ? "user" : "assistant")
                             .putArray("content"),
                     !thinkingOff);
-            turn.parts().forEach(part -> part.accept(blocks));
+            turn.parts().forEach(blocks::add);
         }
         for (ToolSpec tool : conversation.tools()) {
             ObjectNode entry = body.withArrayProperty("tools")
@@ -82,42 +81,35 @@ final class AnthropicRequests implements RequestWriter {
         return body;
     }
 
-    private record Blocks(ArrayNode content, boolean withThinking) implements Part.Visitor<JsonNode> {
-        @Override
-        public ObjectNode text(Part.Text text) {
-            return block("text").put("text", text.text());
-        }
-
-        @Override
-        public ObjectNode media(Part.Media media) {
-            return block(media.mediaType().startsWith("image/") ? "image" : "document")
-                    .putObject("source")
-                    .put("type", "base64")
-                    .put("media_type", media.mediaType())
-                    .put("data", media.base64());
-        }
-
-        @Override
-        public ObjectNode toolCall(Part.ToolCall call) {
-            return block("tool_use")
-                    .put("id", id(call.id()))
-                    .put("name", call.name())
-                    .set("input", ToolCalls.argumentsObject(call));
-        }
-
-        @Override
-        public JsonNode reasoning(Part.Reasoning reasoning) {
-            if (withThinking && reasoning.opaque().tree() instanceof ArrayNode blocks) {
-                content.addAll(blocks);
+    private record Blocks(ArrayNode content, boolean withThinking) {
+        void add(Part part) {
+            switch (part) {
+                case Part.Text(String text) -> block("text").put("text", text);
+                case Part.Media media ->
+                    block(media.mediaType().startsWith("image/") ? "image" : "document")
+                            .putObject("source")
+                            .put("type", "base64")
+                            .put("media_type", media.mediaType())
+                            .put("data", media.base64());
+                case Part.ToolCall call ->
+                    block("tool_use")
+                            .put("id", id(call.id()))
+                            .put("name", call.name())
+                            .set("input", ToolCalls.argumentsObject(call));
+                case Part.Reasoning reasoning -> {
+                    if (withThinking && reasoning.opaque().tree() instanceof ArrayNode blocks) {
+                        content.addAll(blocks);
+                    }
+                }
+                case Part.ToolResult result -> {
+                    ObjectNode block = block("tool_result")
+                            .put("tool_use_id", id(result.callId()))
+                            .put("content", result.content());
+                    if (result.isError()) {
+                        block.put("is_error", true);
+                    }
+                }
             }
-            return content;
-        }
-
-        @Override
-        public ObjectNode toolResult(Part.ToolResult result) {
-            ObjectNode block =
-                    block("tool_result").put("tool_use_id", id(result.callId())).put("content", result.content());
-            return result.isError() ? block.put("is_error", true) : block;
         }
 
         private ObjectNode block(String type) {

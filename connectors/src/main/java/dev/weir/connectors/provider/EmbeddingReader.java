@@ -87,7 +87,7 @@ record EmbeddingReader(Classifier classifier, EmbeddingDialect dialect, int coun
             if (squares == 0 || !Float.isFinite(squares)) {
                 return "a vector is missing, zero or not all finite numbers";
             }
-            if (vector.length != vectors.get(0).length) {
+            if (vector.length != vectors.getFirst().length) {
                 return "the vectors differ in length";
             }
         }

@@ -75,7 +75,7 @@ final class GeminiRequests implements RequestWriter {
                             .put("role", turn.role() == ChatMessage.Role.USER ? "user" : "model")
                             .putArray("parts"),
                     foreignIds);
-            turn.parts().forEach(part -> part.accept(parts));
+            turn.parts().forEach(parts::add);
         }
         if (!conversation.tools().isEmpty()) {
             ArrayNode declarations = body.withArrayProperty("tools").addObject().putArray("functionDeclarations");
@@ -133,43 +133,34 @@ final class GeminiRequests implements RequestWriter {
         return camel.toString();
     }
 
-    private record Parts(ArrayNode parts, Set<String> foreignIds) implements Part.Visitor<ObjectNode> {
-        @Override
-        public ObjectNode text(Part.Text text) {
-            return parts.addObject().put("text", text.text());
+    private record Parts(ArrayNode parts, Set<String> foreignIds) {
+        void add(Part part) {
+            switch (part) {
+                case Part.Text(String text) -> parts.addObject().put("text", text);
+                case Part.Media media ->
+                    parts.addObject()
+                            .putObject("inlineData")
+                            .put("mimeType", media.mediaType())
+                            .put("data", media.base64());
+                case Part.ToolCall call -> toolCall(call);
+                // Gemini's reasoning travels in the signatures of its calls, so its replies make no such part.
+                case Part.Reasoning _ -> {}
+                case Part.ToolResult result ->
+                    function(parts.addObject().putObject("functionResponse"), result.callId(), result.name())
+                            .putObject("response")
+                            .put(result.isError() ? "error" : "output", result.content());
+            }
         }
 
-        @Override
-        public ObjectNode media(Part.Media media) {
-            return parts.addObject()
-                    .putObject("inlineData")
-                    .put("mimeType", media.mediaType())
-                    .put("data", media.base64());
-        }
-
-        @Override
-        public ObjectNode toolCall(Part.ToolCall call) {
+        private void toolCall(Part.ToolCall call) {
             boolean first = parts.isEmpty() || !parts.get(parts.size() - 1).has("functionCall");
             ObjectNode part = parts.addObject();
             function(part.putObject("functionCall"), call.id(), call.name())
                     .set("args", ToolCalls.argumentsObject(call));
-            if (ToolCalls.isForeign(call)) {
-                return first ? part.put("thoughtSignature", ToolCalls.UNSIGNED) : part;
+            String signature = ToolCalls.isForeign(call) ? (first ? ToolCalls.UNSIGNED : null) : call.signature();
+            if (signature != null) {
+                part.put("thoughtSignature", signature);
             }
-            return call.signature() == null ? part : part.put("thoughtSignature", call.signature());
-        }
-
-        /** Gemini's reasoning travels in the signatures of its calls, so its replies make no such part. */
-        @Override
-        public ObjectNode reasoning(Part.Reasoning reasoning) {
-            return parts.objectNode();
-        }
-
-        @Override
-        public ObjectNode toolResult(Part.ToolResult result) {
-            return function(parts.addObject().putObject("functionResponse"), result.callId(), result.name())
-                    .putObject("response")
-                    .put(result.isError() ? "error" : "output", result.content());
         }
 
         /** A deployment that gives no ids may not take them either. */

@@ -97,7 +97,7 @@ final class OpenAiRequests implements RequestWriter {
     }
 
     /** Writes one turn. Each tool result in it becomes a message of its own, ahead of the rest. */
-    private static final class Turn implements Part.Visitor<ObjectNode> {
+    private static final class Turn {
         private final ArrayNode messages;
         private final boolean withSignatures;
         private final boolean demandsSignatures;
@@ -113,7 +113,7 @@ final class OpenAiRequests implements RequestWriter {
         }
 
         void write(ChatMessage turn) {
-            turn.parts().forEach(part -> part.accept(this));
+            turn.parts().forEach(this::add);
             if (content.isEmpty() && toolCalls.isEmpty()) {
                 return;
             }
@@ -131,31 +131,46 @@ final class OpenAiRequests implements RequestWriter {
             }
         }
 
-        @Override
-        public ObjectNode text(Part.Text text) {
-            return content.addObject().put("type", "text").put("text", text.text());
+        private void add(Part part) {
+            switch (part) {
+                case Part.Text(String text) ->
+                    content.addObject().put("type", "text").put("text", text);
+                case Part.Media media -> media(media);
+                case Part.ToolCall call -> toolCall(call);
+                case Part.Reasoning reasoning -> {
+                    if (reasoning.opaque().tree() instanceof ObjectNode fields) {
+                        reasoningFields.setAll(fields);
+                    }
+                }
+                case Part.ToolResult result ->
+                    messages.addObject()
+                            .put("role", "tool")
+                            .put("tool_call_id", result.callId())
+                            .put("content", result.content());
+            }
         }
 
-        @Override
-        public ObjectNode media(Part.Media media) {
+        private void media(Part.Media media) {
             hasMedia = true;
             String url = "data:" + media.mediaType() + ";base64," + media.base64();
             if (!media.mediaType().startsWith("image/")) {
-                return content.addObject()
+                content.addObject()
                         .put("type", "file")
                         .putObject("file")
                         .put("filename", requireNonNullElse(media.filename(), "document.pdf"))
                         .put("file_data", url);
+                return;
             }
             ObjectNode image = content.addObject()
                     .put("type", "image_url")
                     .putObject("image_url")
                     .put("url", url);
-            return media.detail() == null ? image : image.put("detail", media.detail());
+            if (media.detail() != null) {
+                image.put("detail", media.detail());
+            }
         }
 
-        @Override
-        public ObjectNode toolCall(Part.ToolCall call) {
+        private void toolCall(Part.ToolCall call) {
             ObjectNode entry = toolCalls.addObject().put("id", call.id()).put("type", "function");
             entry.putObject("function").put("name", call.name()).put("arguments", call.arguments());
             String signature = call.signature();
@@ -165,22 +180,6 @@ final class OpenAiRequests implements RequestWriter {
             if (withSignatures && signature != null) {
                 entry.putObject("extra_content").putObject("google").put("thought_signature", signature);
             }
-            return entry;
-        }
-
-        @Override
-        public ObjectNode reasoning(Part.Reasoning reasoning) {
-            return reasoning.opaque().tree() instanceof ObjectNode fields
-                    ? reasoningFields.setAll(fields)
-                    : reasoningFields;
-        }
-
-        @Override
-        public ObjectNode toolResult(Part.ToolResult result) {
-            return messages.addObject()
-                    .put("role", "tool")
-                    .put("tool_call_id", result.callId())
-                    .put("content", result.content());
         }
     }
 }

@@ -8,6 +8,6 @@ final class Texts {
 
     /** Unlike {@link String#join}, it does not copy a lone piece, which is the usual case. */
     static String join(List<String> pieces, String separator) {
-        return pieces.size() == 1 ? pieces.get(0) : String.join(separator, pieces);
+        return pieces.size() == 1 ? pieces.getFirst() : String.join(separator, pieces);
     }
 }

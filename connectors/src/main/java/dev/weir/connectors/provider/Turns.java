@@ -17,10 +17,10 @@ final class Turns {
                 if (part instanceof Part.Text text && text.text().isBlank()) {
                     continue;
                 }
-                if (merged.isEmpty() || merged.get(merged.size() - 1).role() != turn.role()) {
+                if (merged.isEmpty() || merged.getLast().role() != turn.role()) {
                     merged.add(new ChatMessage(turn.role(), new ArrayList<>()));
                 }
-                merged.get(merged.size() - 1).parts().add(part);
+                merged.getLast().parts().add(part);
             }
         }
         return merged;

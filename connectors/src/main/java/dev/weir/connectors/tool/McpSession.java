@@ -139,7 +139,7 @@ final class McpSession {
                 connecting -> connecting);
         List<String> versions = over.protocolVersions();
         Map<String, Object> hello = Map.of(
-                "protocolVersion", versions.get(versions.size() - 1),
+                "protocolVersion", versions.getLast(),
                 "capabilities", Map.of(),
                 "clientInfo", Map.of("name", "weir", "version", "1"));
         return peer.sendRequest(McpSchema.METHOD_INITIALIZE, hello, TREE)

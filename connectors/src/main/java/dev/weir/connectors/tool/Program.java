@@ -30,7 +30,7 @@ record Program(Process process) {
         // Weir's own environment holds the providers' keys. The SDK knows the few variables that any program needs.
         builder.environment().clear();
         builder.environment()
-                .putAll(ServerParameters.builder(server.command().get(0))
+                .putAll(ServerParameters.builder(server.command().getFirst())
                         .env(server.env())
                         .build()
                         .getEnv());

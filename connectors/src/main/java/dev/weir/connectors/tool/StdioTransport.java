@@ -22,8 +22,7 @@ import reactor.core.scheduler.Schedulers;
 /**
  * Carries the SDK's messages to and from a program.
  *
- * <p>The SDK's own transport tells nobody when the program dies, goes deaf at the first line that is not a message, and
- * reads in the platform's charset, which on Java 17 is ASCII in many containers.
+ * <p>The SDK's own transport tells nobody when the program dies, and goes deaf at the first line that is not a message.
  */
 final class StdioTransport implements McpClientTransport {
     private static final Logger LOG = LoggerFactory.getLogger(StdioTransport.class);

@@ -39,7 +39,7 @@ final class Schema {
 
     static int version(Sql sql) throws SQLException {
         return sql.query("select max(version) from weir_vector_versions", row -> row.getInt(1))
-                .get(0);
+                .getFirst();
     }
 
     private static void createExtension(Sql sql) throws SQLException {

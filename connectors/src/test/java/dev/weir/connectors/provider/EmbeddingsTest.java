@@ -30,7 +30,7 @@ class EmbeddingsTest {
             List<float[]> vectors = embed(fresh, Api.OPENAI, "Red fox!", "fox, red", "blue whale", "?")
                     .vectors();
 
-            assertThat(vectors.get(0)).isEqualTo(vectors.get(1)).isNotEqualTo(vectors.get(2));
+            assertThat(vectors.getFirst()).isEqualTo(vectors.get(1)).isNotEqualTo(vectors.get(2));
             assertThat(fresh.simulator.calls()).extracting(CallRecord::model).containsExactly("m1");
         }
     }

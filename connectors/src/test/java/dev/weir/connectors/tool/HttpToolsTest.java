@@ -77,7 +77,7 @@ class HttpToolsTest {
     void postsTheExactArgumentsWithTheKeyAndIds() {
         tools.call("act", "{'n':0.00000010, 'url':'/other'}");
 
-        HttpServerRequest request = received.get(0);
+        HttpServerRequest request = received.getFirst();
         assertThat(request.method() + " " + request.uri()).isEqualTo("POST /act?v=2&sig=query%2Fsecret");
         assertThat(bodies).containsExactly(json("{'n':0.00000010, 'url':'/other'}"));
         assertThat(Stream.of(
@@ -231,7 +231,7 @@ class HttpToolsTest {
         assertThat(refused.envelope().json().text()).doesNotContain("127.0.0.1");
         assertThat(ending(tools.start("act", "{}", 0).await())).isEqualTo("TIMEOUT NEVER_SENT");
 
-        script = response -> received.get(received.size() - 1).connection().close();
+        script = response -> received.getLast().connection().close();
         assertThat(ending(tools.call("act", "{}"))).isEqualTo("PROVIDER_ERROR UNANSWERED");
         script = response -> response.setChunked(true).write("half").onComplete(written -> response.reset());
         assertThat(ending(tools.call("act", "{}"))).isEqualTo("PROVIDER_ERROR UNANSWERED");
@@ -249,7 +249,7 @@ class HttpToolsTest {
         assertThat(received)
                 .extracting(request -> request.getHeader("connection"))
                 .containsExactly("close", "close", null);
-        assertThat(received.get(0).connection()).isNotSameAs(received.get(1).connection());
+        assertThat(received.getFirst().connection()).isNotSameAs(received.get(1).connection());
     }
 
     private ToolReply answered(String tool, int status, String body) {

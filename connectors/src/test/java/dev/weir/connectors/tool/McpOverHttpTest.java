@@ -54,9 +54,9 @@ class McpOverHttpTest {
                         json("'weir/idempotency_key':'r1:2'"),
                         json("'weir/session_id':'s1'"))
                 .doesNotContain("user_id");
-        assertThat(site.calls.get(0).uri()).isEqualTo("/mcp?a=b");
-        assertThat(site.calls.get(0).getHeader("x-key")).isEqualTo(Toolbox.SECRET);
-        assertThat(site.calls.get(0).getHeader("mcp-protocol-version")).isEqualTo("2025-06-18");
+        assertThat(site.calls.getFirst().uri()).isEqualTo("/mcp?a=b");
+        assertThat(site.calls.getFirst().getHeader("x-key")).isEqualTo(Toolbox.SECRET);
+        assertThat(site.calls.getFirst().getHeader("mcp-protocol-version")).isEqualTo("2025-06-18");
     }
 
     @ParameterizedTest

@@ -37,7 +37,7 @@ class McpOverStdioTest {
             List<Future<ToolReply>> calls = IntStream.range(0, 100)
                     .mapToObj(n -> tools.start("run", "{'n':'é😀" + n + "'}", 30_000))
                     .toList();
-            seen = data(calls.get(0).await());
+            seen = data(calls.getFirst().await());
             for (int n = 0; n < calls.size(); n++) {
                 JsonNode data = data(calls.get(n).await());
                 assertThat(data.path("line").asText()).contains("é😀" + n + '"');

@@ -61,7 +61,7 @@ final class MiniLm implements AutoCloseable {
     }
 
     float[] embed(String text) {
-        return embed(List.of(text)).get(0);
+        return embed(List.of(text)).getFirst();
     }
 
     @Override

@@ -26,7 +26,7 @@ public record WriterSchema(String type, List<String> texts) {
             var parser = new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false);
             List<Schema> parsed = texts.stream().map(parser::parse).toList();
             JsonFactory generators = AvroToJson.generators(maxDepth);
-            return framed -> AvroToJson.read(parsed.get(parsed.size() - 1), framed, generators, maxBytes);
+            return framed -> AvroToJson.read(parsed.getLast(), framed, generators, maxBytes);
         } catch (AvroRuntimeException e) {
             throw new IllegalArgumentException("its schema is not valid: " + e.getMessage(), e);
         }

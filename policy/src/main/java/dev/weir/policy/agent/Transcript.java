@@ -69,7 +69,7 @@ public record Transcript(String firstExecutionId, List<Step> steps) {
             return false;
         }
         List<Use> before = uses(steps.subList(0, steps.size() - 1));
-        return steps.get(steps.size() - 1).uses().stream()
+        return steps.getLast().uses().stream()
                 .allMatch(use -> before.stream()
                         .anyMatch(earlier -> use.repeats(earlier)
                                 && (use.ran() == null || gist(use).equals(gist(earlier)))));
@@ -80,7 +80,7 @@ public record Transcript(String firstExecutionId, List<Step> steps) {
         Stream<Step> before = Streams.findLast(steps.subList(0, steps.size() - 1).stream()
                         .filter(step -> step.uses().stream().anyMatch(Use::hadEffect)))
                 .stream();
-        return Stream.concat(before, Stream.of(steps.get(steps.size() - 1)))
+        return Stream.concat(before, Stream.of(steps.getLast()))
                 .flatMap(step -> step.uses().stream())
                 .anyMatch(earlier -> earlier.hadEffect() && earlier.repeats(use));
     }

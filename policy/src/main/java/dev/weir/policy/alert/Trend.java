@@ -61,7 +61,10 @@ public record Trend(List<Slot> minutes, List<Slot> quarterDays, Map<String, Long
                 .filter(slot -> slot.start() + QUARTER_DAY_MS <= now - DAY_MS)
                 .map(Slot::sample)
                 .reduce(Sample.NONE, Sample::plus);
-        return sum.requests() >= (long) HISTORY * least && quarterDays.get(0).start() <= now - 2 * DAY_MS ? sum : null;
+        return sum.requests() >= (long) HISTORY * least
+                        && quarterDays.getFirst().start() <= now - 2 * DAY_MS
+                ? sum
+                : null;
     }
 
     private static List<Slot> add(List<Slot> slots, long length, Sample sample, long now) {

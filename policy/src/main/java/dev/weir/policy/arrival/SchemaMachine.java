@@ -54,26 +54,15 @@ public final class SchemaMachine implements Machine<SchemaQueue, SchemaMessage> 
 
     @Override
     public @Nullable SchemaQueue receive(@Nullable SchemaQueue state, SchemaMessage message, Turn turn) {
-        return message.accept(new SchemaMessage.Handler<Optional<SchemaQueue>>() {
-                    @Override
-                    public Optional<SchemaQueue> read(SchemaMessage.Read read) {
-                        SchemaQueue queue =
-                                state != null ? state : ask(new SchemaQueue(false, null, 0, 0, 0, NEVER), turn);
-                        if (queue.answered() && queue.isEmpty()) {
-                            pass(read.arrival(), queue.schema(), turn);
-                            return Optional.of(queue);
-                        }
-                        turn.rows().put(Rows.ordered(queue.tail()), read.arrival());
-                        return Optional.of(queue.between(queue.head(), queue.tail() + 1));
-                    }
-
-                    @Override
-                    public Optional<SchemaQueue> lookedUp(SchemaMessage.LookedUp answer) {
-                        return Optional.ofNullable(state)
-                                .map(queue -> queue.answered() ? queue : learn(queue, answer, turn));
-                    }
-                })
-                .orElse(null);
+        return switch (message) {
+            case SchemaMessage.Read read ->
+                read(
+                        state != null ? state : ask(new SchemaQueue(false, null, 0, 0, 0, NEVER), turn),
+                        read.arrival(),
+                        turn);
+            case SchemaMessage.LookedUp answer ->
+                state == null || state.answered() ? state : learn(state, answer, turn);
+        };
     }
 
     @Override
@@ -98,6 +87,15 @@ public final class SchemaMachine implements Machine<SchemaQueue, SchemaMessage> 
             pass(arrival, queue.schema(), turn);
         }
         return queue.between(head, queue.tail());
+    }
+
+    private SchemaQueue read(SchemaQueue queue, Arrival arrival, Turn turn) {
+        if (queue.answered() && queue.isEmpty()) {
+            pass(arrival, queue.schema(), turn);
+            return queue;
+        }
+        turn.rows().put(Rows.ordered(queue.tail()), arrival);
+        return queue.between(queue.head(), queue.tail() + 1);
     }
 
     private static SchemaQueue ask(SchemaQueue queue, Turn turn) {

@@ -36,17 +36,11 @@ public final class CacheMachine implements Machine<Question, CacheMessage> {
     @Override
     public @Nullable Question receive(@Nullable Question state, CacheMessage message, Turn turn) {
         Question question = requireNonNullElse(state, Question.NEW);
-        return unlessIdle(message.accept(new CacheMessage.Handler<>() {
-            @Override
-            public Question lookUp(LookUp lookUp) {
-                return CacheMachine.lookUp(question, lookUp, turn);
-            }
-
-            @Override
-            public Question leave(CacheMessage.Leave leave) {
-                return CacheMachine.leave(question, leave, turn);
-            }
-        }));
+        return unlessIdle(
+                switch (message) {
+                    case LookUp lookUp -> lookUp(question, lookUp, turn);
+                    case CacheMessage.Leave leave -> leave(question, leave, turn);
+                });
     }
 
     @Override
@@ -91,7 +85,7 @@ public final class CacheMachine implements Machine<Question, CacheMessage> {
         if (leader != null || followers == 0 || question.sharing()) {
             return question.ledBy(leader, followers);
         }
-        LookUp heir = take(1, turn).get(0);
+        LookUp heir = take(1, turn).getFirst();
         reply(heir, null, turn);
         return question.ledBy(heir.run(), followers - 1);
     }

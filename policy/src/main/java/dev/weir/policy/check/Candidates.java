@@ -64,7 +64,7 @@ final class Candidates {
             throw new Unreadable(
                     Unreadable.Kind.MALFORMED, "The answer holds no valid JSON. Give one JSON value only.");
         }
-        JsonNode answer = rivals.get(0).value();
+        JsonNode answer = rivals.getFirst().value();
         if (!rivals.stream().allMatch(rival -> rival.value().equals(answer))) {
             throw Unreadable.severalValues();
         }

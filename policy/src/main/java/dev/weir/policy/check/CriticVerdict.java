@@ -61,7 +61,7 @@ public record CriticVerdict(boolean pass, String severity, List<String> issues) 
                 .toList();
         return switch (values.size()) {
             case 0 -> MissingNode.getInstance();
-            case 1 -> values.get(0);
+            case 1 -> values.getFirst();
             default -> Json.MAPPER.createArrayNode().addAll(values);
         };
     }

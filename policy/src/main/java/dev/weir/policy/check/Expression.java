@@ -84,7 +84,7 @@ public final class Expression {
             }
             return new Expression(source, CelEnvironment.program(checked), parsed);
         } catch (CelValidationException e) {
-            throw new IllegalArgumentException(describe(e.getErrors().get(0), variables), e);
+            throw new IllegalArgumentException(describe(e.getErrors().getFirst(), variables), e);
         } catch (CelEvaluationException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         }

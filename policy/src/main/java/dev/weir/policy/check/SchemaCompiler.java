@@ -42,7 +42,7 @@ final class SchemaCompiler {
             Schema metaSchema = registry.getSchema(SchemaLocation.of(draft.getDialectId()));
             List<String> errors = SchemaValidation.errors(metaSchema, source, false);
             if (!errors.isEmpty()) {
-                throw new IllegalArgumentException("not a valid JSON Schema: " + errors.get(0));
+                throw new IllegalArgumentException("not a valid JSON Schema: " + errors.getFirst());
             }
             SchemaReferences.requireLocal(source);
             Schema schema = registry.getSchema(withoutDraft(source));

@@ -44,7 +44,7 @@ final class Variables {
     }
 
     Optional<Object> find(String name) {
-        return Optional.ofNullable(converted.computeIfAbsent(name, unused -> {
+        return Optional.ofNullable(converted.computeIfAbsent(name, _ -> {
             JsonNode value = json.apply(name);
             return value == null ? null : convert(value);
         }));
@@ -83,7 +83,7 @@ final class Variables {
 
     /** Whether every string and number of {@code value} occurs in the strings and numbers of {@code source}. */
     boolean appearsIn(Object value, Object source) {
-        SourceText text = sources.computeIfAbsent(source, unused -> {
+        SourceText text = sources.computeIfAbsent(source, _ -> {
             List<String> passages = facts(source).map(Variables::written).toList();
             limit.spend(passages.stream().mapToLong(String::length).sum() / 16);
             return new SourceText(passages, limit);

@@ -54,7 +54,8 @@ public enum Chore implements Labelled {
         }
         if (task.minSimilarity() != null) {
             chores.put(
-                    KEEP.of(task.name()), KEEP.task(task, task.stages().get(0).firstModel()));
+                    KEEP.of(task.name()),
+                    KEEP.task(task, task.stages().getFirst().firstModel()));
         }
         return chores;
     }

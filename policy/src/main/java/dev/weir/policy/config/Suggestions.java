@@ -21,7 +21,7 @@ public final class Suggestions {
                 .min(Comparator.comparing(name -> distance.apply(typed, bare(name))))
                 .or(() -> known.stream()
                         .filter(name -> overlap(typed, bare(name)))
-                        .min(Comparator.comparing(name -> Math.abs(name.length() - word.length()))));
+                        .min(Comparator.comparingInt(name -> Math.abs(name.length() - word.length()))));
     }
 
     /** A sentence for one who has typed an unknown name. */

@@ -94,7 +94,7 @@ public final class Template {
 
     /** The source with every placeholder spelled in one way. */
     public String canonical() {
-        var canonical = new StringBuilder(texts.get(0));
+        var canonical = new StringBuilder(texts.getFirst());
         for (int i = 0; i < placeholders.size(); i++) {
             canonical
                     .append("{{")
@@ -111,7 +111,7 @@ public final class Template {
      * @throws InvalidRequest if a field is missing or null
      */
     public String render(Value input) throws InvalidRequest {
-        List<String> parts = new ArrayList<>(List.of(texts.get(0)));
+        List<String> parts = new ArrayList<>(List.of(texts.getFirst()));
         for (int i = 0; i < placeholders.size(); i++) {
             parts.add(placeholders.get(i).valueIn(input));
             parts.add(texts.get(i + 1));

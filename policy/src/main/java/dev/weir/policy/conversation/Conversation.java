@@ -25,7 +25,7 @@ public record Conversation(
     Conversation followedBy(String text) {
         List<ChatMessage> turns = new ArrayList<>(messages);
         List<Part> parts = new ArrayList<>();
-        if (turns.get(turns.size() - 1).role() == ChatMessage.Role.USER) {
+        if (turns.getLast().role() == ChatMessage.Role.USER) {
             parts.addAll(turns.remove(turns.size() - 1).parts());
         }
         parts.add(new Part.Text(text));

@@ -5,38 +5,25 @@ import org.jspecify.annotations.Nullable;
 
 /** A piece of a turn. */
 public sealed interface Part {
-    <T> T accept(Visitor<T> visitor);
-
-    interface Visitor<T> {
-        T text(Text text);
-
-        T media(Media media);
-
-        T toolCall(ToolCall call);
-
-        T toolResult(ToolResult result);
-
-        T reasoning(Reasoning reasoning);
+    /** The text of a part; for an image or a PDF, a note that it is attached. */
+    default String asText() {
+        return switch (this) {
+            case Text(String text) -> text;
+            case Media media -> "(attached: " + media.mediaType() + ")";
+            case ToolCall call -> "(calls " + call.name() + " with " + call.arguments() + ")";
+            case Reasoning(JsonText opaque) -> opaque.text();
+            case ToolResult result -> "(" + result.name() + " returns) " + result.content();
+        };
     }
 
-    record Text(String text) implements Part {
-        @Override
-        public <T> T accept(Visitor<T> visitor) {
-            return visitor.text(this);
-        }
-    }
+    record Text(String text) implements Part {}
 
     /** An image or a PDF. {@code detail} is OpenAI's hint on resolution. */
     record Media(
             String mediaType,
             String base64,
             @Nullable String filename,
-            @Nullable String detail) implements Part {
-        @Override
-        public <T> T accept(Visitor<T> visitor) {
-            return visitor.media(this);
-        }
-    }
+            @Nullable String detail) implements Part {}
 
     /**
      * A model's wish to run a tool.
@@ -55,25 +42,10 @@ public sealed interface Part {
         public ToolCall with(String otherArguments) {
             return new ToolCall(id, name, otherArguments, signature);
         }
-
-        @Override
-        public <T> T accept(Visitor<T> visitor) {
-            return visitor.toolCall(this);
-        }
     }
 
     /** What came with a turn's tool calls, and must go back to the same model as it came. Only its dialect can read it. */
-    record Reasoning(JsonText opaque) implements Part {
-        @Override
-        public <T> T accept(Visitor<T> visitor) {
-            return visitor.reasoning(this);
-        }
-    }
+    record Reasoning(JsonText opaque) implements Part {}
 
-    record ToolResult(String callId, String name, String content, boolean isError) implements Part {
-        @Override
-        public <T> T accept(Visitor<T> visitor) {
-            return visitor.toolResult(this);
-        }
-    }
+    record ToolResult(String callId, String name, String content, boolean isError) implements Part {}
 }

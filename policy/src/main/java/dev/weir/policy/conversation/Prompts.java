@@ -185,7 +185,7 @@ public final class Prompts {
                 if (part instanceof Part.Media) {
                     parts.add(part);
                 }
-                request.addObject().put(message.role().name().toLowerCase(Locale.ROOT), part.accept(AS_TEXT));
+                request.addObject().put(message.role().name().toLowerCase(Locale.ROOT), part.asText());
             }
         }
         if (draft.parsed() != null || draft.toolCalls() != null) {
@@ -207,32 +207,4 @@ public final class Prompts {
         String joined = Arrays.stream(texts).filter(Objects::nonNull).collect(Collectors.joining("\n\n"));
         return joined.isEmpty() ? null : joined;
     }
-
-    /** The text of a part; for an image or a PDF, a note that it is attached. */
-    public static final Part.Visitor<String> AS_TEXT = new Part.Visitor<>() {
-        @Override
-        public String text(Part.Text text) {
-            return text.text();
-        }
-
-        @Override
-        public String media(Part.Media media) {
-            return "(attached: " + media.mediaType() + ")";
-        }
-
-        @Override
-        public String toolCall(Part.ToolCall call) {
-            return "(calls " + call.name() + " with " + call.arguments() + ")";
-        }
-
-        @Override
-        public String reasoning(Part.Reasoning reasoning) {
-            return reasoning.opaque().text();
-        }
-
-        @Override
-        public String toolResult(Part.ToolResult result) {
-            return "(" + result.name() + " returns) " + result.content();
-        }
-    };
 }

@@ -67,7 +67,7 @@ public final class Simplification {
 
     private static long length(ChatMessage message) {
         return message.parts().stream()
-                .mapToLong(part -> part.accept(Prompts.AS_TEXT).length())
+                .mapToLong(part -> part.asText().length())
                 .sum();
     }
 

@@ -61,7 +61,7 @@ public final class Tokens {
     private static Stream<String> texts(Conversation conversation) {
         return Stream.of(
                         Stream.ofNullable(conversation.system()),
-                        parts(conversation).map(part -> part.accept(Prompts.AS_TEXT)),
+                        parts(conversation).map(Part::asText),
                         conversation.tools().stream().map(tool -> tool.name() + tool.description() + tool.parameters()),
                         Stream.ofNullable(conversation.schema()).map(JsonText::text))
                 .flatMap(texts -> texts);

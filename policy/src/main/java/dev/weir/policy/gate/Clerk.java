@@ -23,7 +23,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One turn at a desk. It takes the desk apart, works on the parts, and gives back a new desk. */
-final class Clerk implements DeskMessage.Handler<Desk> {
+final class Clerk {
     private static final long REPORT_EVERY_MS = 40;
     private static final int SWEEP_PER_TURN = 200;
     /** Finding the head of the line costs as much as serving several tickets, so permits that are kept gather first. */
@@ -67,8 +67,16 @@ final class Clerk implements DeskMessage.Handler<Desk> {
         this.news = desk.news();
     }
 
-    @Override
-    public Desk acquire(Ticket ticket) {
+    Desk take(DeskMessage message) {
+        return switch (message) {
+            case Ticket ticket -> acquire(ticket);
+            case DeskMessage.Withdraw withdraw -> withdraw(withdraw);
+            case Release release -> release(release);
+            case Lease lease -> leased(lease);
+        };
+    }
+
+    private Desk acquire(Ticket ticket) {
         news = news.withArrival();
         Optional<Outcome> refusal = refusal(ticket, line.ahead(ticket, rows));
         if (refusal.isPresent()) {
@@ -83,14 +91,12 @@ final class Clerk implements DeskMessage.Handler<Desk> {
         return done(before.line().isEmpty() && !line.isEmpty());
     }
 
-    @Override
-    public Desk withdraw(DeskMessage.Withdraw withdraw) {
+    private Desk withdraw(DeskMessage.Withdraw withdraw) {
         line.find(withdraw.place(), rows).ifPresent(queued -> line = line.remove(queued, rows));
         return done(false);
     }
 
-    @Override
-    public Desk release(Release release) {
+    private Desk release(Release release) {
         Permit permit = release.permit();
         bytesOut -= permit.bytes();
         running--;
@@ -110,8 +116,7 @@ final class Clerk implements DeskMessage.Handler<Desk> {
         return done(before.news().signals().isEmpty() && !news.signals().isEmpty());
     }
 
-    @Override
-    public Desk leased(Lease lease) {
+    private Desk leased(Lease lease) {
         boolean newlyPaused =
                 lease.outlook().pausedUntil() > Math.max(outlook.pausedUntil(), turn.now() + PAUSE_WORTH_A_SWEEP_MS);
         boolean lowerLimit = lease.outlook().tokenLimit() < outlook.tokenLimit();

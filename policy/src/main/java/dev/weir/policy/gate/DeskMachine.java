@@ -49,7 +49,7 @@ public final class DeskMachine implements Machine<Desk, DeskMessage> {
         if (desk == null) {
             Line.open(turn.rows());
         }
-        return message.accept(clerk(requireNonNullElse(desk, Desk.NEW), turn));
+        return clerk(requireNonNullElse(desk, Desk.NEW), turn).take(message);
     }
 
     @Override

@@ -62,26 +62,22 @@ public final class GateMachine implements Machine<Gate, GateMessage> {
                         0,
                         0,
                         NEVER);
-        Gate informed = message.accept(new GateMessage.Handler<>() {
-            @Override
-            public Gate reported(GateMessage.Report report) {
-                return judge(count(gate, report, rules, turn.now()), report.news(), rules, turn.now());
-            }
-
-            @Override
-            public Gate switched(GateMessage.Switch command) {
+        Gate informed = switch (message) {
+            case GateMessage.Report report ->
+                judge(count(gate, report, rules, turn.now()), report.news(), rules, turn.now());
+            case GateMessage.Switch command -> {
                 Circuit circuit = gate.circuit();
                 Events.publish(
                         turn,
                         turn.key(),
                         Events.about(turn, Event.Type.COMMAND_APPLIED, turn.key(), null, NEVER, command.id()));
                 if (command.open()) {
-                    return move(gate, circuit.opened(Cause.MANUAL, turn.now(), NEVER), turn.now());
+                    yield move(gate, circuit.opened(Cause.MANUAL, turn.now(), NEVER), turn.now());
                 }
                 Gate resumed = gate.relieved(turn.now());
-                return circuit.isClosed() ? resumed : move(resumed, circuit.closed(turn.now()), turn.now());
+                yield circuit.isClosed() ? resumed : move(resumed, circuit.closed(turn.now()), turn.now());
             }
-        });
+        };
         return answer(gate, informed, rules, turn);
     }
 

@@ -171,6 +171,7 @@ public final class Host {
             }
         }
 
+        @SuppressWarnings("ReferenceEquality") // A machine gives back the state that it has not changed.
         void save() {
             if (state != saved) {
                 home.put(address.stateKey(), state == null ? null : Codec.encode(state));

@@ -116,7 +116,7 @@ record Shape(Schema schema, Object absent, Writer writer, Reader reader) {
                 .toList();
         return new Shape(
                 Schema.createEnum(type.getSimpleName(), null, namespace(type), names),
-                names.get(0),
+                names.getFirst(),
                 (value, out) -> out.writeEnum(((Enum<?>) requireNonNull(value)).ordinal()),
                 in -> constants[in.readEnum()]);
     }

@@ -54,10 +54,10 @@ final class Timers {
 
     /** Removes the first timers that are due, and gives their actors. */
     List<Address> takeDue(long now, int limit) {
-        if (now < earliest) {
-            return List.of();
-        }
         List<Address> due = new ArrayList<>();
+        if (now < earliest) {
+            return due;
+        }
         earliest = Machine.NEVER;
         for (Map.Entry<byte[], byte[]> timer : store.range(cursor, END, limit + 1)) {
             byte[] key = timer.getKey();

@@ -35,7 +35,7 @@ public record Recollection(
             blocks.add(block("A summary of this conversation before its last turns", summary));
         }
         if (!blocks.isEmpty()) {
-            if (messages.get(0).role() == ChatMessage.Role.USER) {
+            if (messages.getFirst().role() == ChatMessage.Role.USER) {
                 blocks.addAll(messages.remove(0).parts());
             }
             messages.add(0, new ChatMessage(ChatMessage.Role.USER, blocks));

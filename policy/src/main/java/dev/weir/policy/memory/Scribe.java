@@ -24,7 +24,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** One turn of a session's machine. */
-final class Scribe implements SessionMessage.Handler<Session> {
+final class Scribe {
     private static final String LINE = "line/";
     private static final String TURN = "turn/";
     private static final String USER = "user/";
@@ -59,8 +59,17 @@ final class Scribe implements SessionMessage.Handler<Session> {
         this.expiresAt = session.expiresAt();
     }
 
-    @Override
-    public Session join(SessionMessage.Join join) {
+    Session take(SessionMessage message) {
+        return switch (message) {
+            case SessionMessage.Join join -> join(join);
+            case SessionMessage.Depart departure -> leave(departure);
+            case SessionMessage.Answered answered -> answered(answered);
+            case SessionMessage.Summarised summary -> summarised(summary);
+            case SessionMessage.Forget forget -> forget(forget);
+        };
+    }
+
+    private Session join(SessionMessage.Join join) {
         Terms terms = join.submit().terms();
         var waiter = new Session.Waiter(join.run(), join.task());
         long number = line.end();
@@ -76,8 +85,7 @@ final class Scribe implements SessionMessage.Handler<Session> {
         return done();
     }
 
-    @Override
-    public Session leave(SessionMessage.Depart departure) {
+    private Session leave(SessionMessage.Depart departure) {
         rows.delete(LINE + departure.number());
         if (departure.number() == line.first()) {
             Session.Waiter next = null;
@@ -92,8 +100,7 @@ final class Scribe implements SessionMessage.Handler<Session> {
         return done();
     }
 
-    @Override
-    public Session answered(SessionMessage.Answered answered) {
+    private Session answered(SessionMessage.Answered answered) {
         Chores.Cause cause = answered.cause();
         Memory memory = memory(cause.task());
         // A case may outlast its session, which its user could then not have had forgotten.
@@ -113,8 +120,7 @@ final class Scribe implements SessionMessage.Handler<Session> {
         return done();
     }
 
-    @Override
-    public Session summarised(SessionMessage.Summarised summary) {
+    private Session summarised(SessionMessage.Summarised summary) {
         if (summarising != null && summarising.chore().equals(summary.chore())) {
             if (summary.text() != null) {
                 rows.put(SUMMARY, new Session.Summary(Simplification.atMost(summary.text(), LONGEST_SUMMARY)));
@@ -125,8 +131,7 @@ final class Scribe implements SessionMessage.Handler<Session> {
         return done();
     }
 
-    @Override
-    public Session forget(SessionMessage.Forget forget) {
+    private Session forget(SessionMessage.Forget forget) {
         erase();
         forgottenAt = turn.now();
         keepFor(REMEMBER_FORGETTING_MS);

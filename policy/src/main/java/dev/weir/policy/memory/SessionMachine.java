@@ -33,7 +33,7 @@ public final class SessionMachine implements Machine<Session, SessionMessage> {
 
     @Override
     public Session receive(@Nullable Session state, SessionMessage message, Turn turn) {
-        return message.accept(new Scribe(config, requireNonNullElse(state, Session.NEW), turn));
+        return new Scribe(config, requireNonNullElse(state, Session.NEW), turn).take(message);
     }
 
     @Override

@@ -34,30 +34,27 @@ public final class UserMachine implements Machine<UserSessions, UserMessage> {
     @Override
     public @Nullable UserSessions receive(@Nullable UserSessions state, UserMessage message, Turn turn) {
         UserSessions user = requireNonNullElse(state, new UserSessions(0, List.of()));
-        return unlessEmpty(message.accept(new UserMessage.Handler<>() {
-            @Override
-            public UserSessions link(UserMessage.Link link) {
-                if (link.holds() == (turn.rows().find(link.session(), UserMessage.Link.class) != null)) {
-                    return user;
-                }
-                if (link.holds()) {
-                    turn.rows().put(link.session(), link);
-                } else {
-                    turn.rows().delete(link.session());
-                }
-                return new UserSessions(user.count() + (link.holds() ? 1 : -1), user.forgetting());
-            }
-
-            @Override
-            public UserSessions forget(UserMessage.ForgetUser forget) {
-                return tellSome(
-                        new UserSessions(
-                                user.count(),
-                                Stream.concat(user.forgetting().stream(), Stream.of(forget.commandId()))
-                                        .toList()),
-                        turn);
-            }
-        }));
+        return unlessEmpty(
+                switch (message) {
+                    case UserMessage.Link link -> {
+                        if (link.holds() == (turn.rows().find(link.session(), UserMessage.Link.class) != null)) {
+                            yield user;
+                        }
+                        if (link.holds()) {
+                            turn.rows().put(link.session(), link);
+                        } else {
+                            turn.rows().delete(link.session());
+                        }
+                        yield new UserSessions(user.count() + (link.holds() ? 1 : -1), user.forgetting());
+                    }
+                    case UserMessage.ForgetUser forget ->
+                        tellSome(
+                                new UserSessions(
+                                        user.count(),
+                                        Stream.concat(user.forgetting().stream(), Stream.of(forget.commandId()))
+                                                .toList()),
+                                turn);
+                });
     }
 
     @Override

@@ -62,32 +62,25 @@ public final class BudgetMachine implements Machine<Account, BudgetMessage> {
     public Account receive(@Nullable Account state, BudgetMessage message, Turn turn) {
         Budget budget = config.budgets().getOrDefault(turn.key(), NO_CAP);
         Account account = current(requireNonNullElse(state, Account.NEW), turn);
-        return message.accept(new BudgetMessage.Handler<>() {
-            @Override
-            public Account reserve(Reserve reserve) {
-                return BudgetMachine.reserve(account, budget, reserve, turn);
-            }
-
-            @Override
-            public Account withdraw(BudgetMessage.StopWaiting withdrawal) {
+        return switch (message) {
+            case Reserve reserve -> reserve(account, budget, reserve, turn);
+            case BudgetMessage.StopWaiting withdrawal -> {
                 Account.Place place = turn.rows().find(BY_RUN + withdrawal.run(), Account.Place.class);
                 if (place != null) {
                     dequeue(place.name(), turn.rows().get(place.name(), Reserve.class), turn);
                 }
-                return account;
+                yield account;
             }
-
-            @Override
-            public Account settle(BudgetMessage.Settle settle) {
+            case BudgetMessage.Settle settle -> {
                 Hold hold = settle.hold();
                 Account settled =
                         hold.period() == account.period() ? account.plus(settle.cost(), -hold.amount()) : account;
                 if (ShortageMachine.isLow(config, turn.key(), settled.spent())) {
                     turn.tell(turn.key(), new AlertMessage.RunningLow(settled.period(), settled.spent()));
                 }
-                return wakeWaiters(settled, budget, turn);
+                yield wakeWaiters(settled, budget, turn);
             }
-        });
+        };
     }
 
     @Override
@@ -157,7 +150,7 @@ public final class BudgetMachine implements Machine<Account, BudgetMessage> {
             if (overtaken) {
                 // It waits for a new period or a higher limit, and must not hold up those that can be paid for now.
                 Rows.Row<Reserve> cheapest =
-                        turn.rows().scan(BY_PRICE, "", 1, Reserve.class).get(0);
+                        turn.rows().scan(BY_PRICE, "", 1, Reserve.class).getFirst();
                 waiter = cheapest.value();
                 row = cheapest.name().substring(priceRow(waiter).length());
                 if (left < waiter.least()) {

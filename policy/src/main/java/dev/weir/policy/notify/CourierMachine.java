@@ -41,7 +41,7 @@ public final class CourierMachine implements Machine<Courier, CourierMessage> {
         if (state == null) {
             Errand.open(turn.rows());
         }
-        return message.accept(new Errand(requireNonNullElse(state, Courier.NEW), turn));
+        return new Errand(requireNonNullElse(state, Courier.NEW), turn).take(message);
     }
 
     @Override

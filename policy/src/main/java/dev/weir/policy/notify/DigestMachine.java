@@ -49,7 +49,7 @@ public final class DigestMachine implements Machine<Digest, CaseNotice> {
     }
 
     private Digest announce(Digest digest, Turn turn) {
-        String id = digest.first().get(0).caseId();
+        String id = digest.first().getFirst().caseId();
         if (notify.slack() != null) {
             turn.tell(Notify.SLACK, new CourierMessage.Send(id, Json.bytes(SlackMessage.of(digest))));
         }

@@ -13,7 +13,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** One turn of a courier. */
-final class Errand implements CourierMessage.Handler<Courier> {
+final class Errand {
     private static final String DUE = "due/";
     private static final String OUT = "out/";
     private static final int MOST_OUT = 256;
@@ -66,8 +66,14 @@ final class Errand implements CourierMessage.Handler<Courier> {
         return Math.min(next, courier.sweepAt());
     }
 
-    @Override
-    public Courier send(CourierMessage.Send send) {
+    Courier take(CourierMessage message) {
+        return switch (message) {
+            case CourierMessage.Send send -> send(send);
+            case CourierMessage.Posted answer -> posted(answer);
+        };
+    }
+
+    private Courier send(CourierMessage.Send send) {
         rows.put(send.id(), send);
         var parcel = new Courier.Parcel(send.id(), send.json().length, 0, turn.now(), turn.now());
         if (head > turn.now() && mayPost()) {
@@ -78,8 +84,7 @@ final class Errand implements CourierMessage.Handler<Courier> {
         return done();
     }
 
-    @Override
-    public Courier posted(CourierMessage.Posted answer) {
+    private Courier posted(CourierMessage.Posted answer) {
         Courier.Out sent = rows.find(OUT + answer.id().executionId(), Courier.Out.class);
         if (sent != null && id(sent.parcel()).equals(answer.id())) {
             takeBack(sent);

@@ -11,17 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a model's desk on one partition takes. Its key is the model's name. */
 public sealed interface DeskMessage extends Message {
-    <T> T accept(Handler<T> handler);
-
-    interface Handler<T> {
-        T acquire(Ticket ticket);
-
-        T withdraw(Withdraw withdraw);
-
-        T release(Release release);
-
-        T leased(Lease lease);
-    }
 
     /**
      * A request's wish for a permit. It is granted, refused or withdrawn.
@@ -49,19 +38,9 @@ public sealed interface DeskMessage extends Message {
         public int tokens() {
             return inputTokens + outputTokens;
         }
-
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.acquire(this);
-        }
     }
 
-    record Withdraw(String place) implements DeskMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.withdraw(this);
-        }
-    }
+    record Withdraw(String place) implements DeskMessage {}
 
     /** Gives a permit back, with what came of it. */
     record Release(
@@ -88,11 +67,6 @@ public sealed interface DeskMessage extends Message {
             return new Release(
                     permit, Symptom.of(reply), reply.usage(), reply.latencyMs(), reply.waitMs(), reply.rateLimits());
         }
-
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.release(this);
-        }
     }
 
     /**
@@ -104,12 +78,7 @@ public sealed interface DeskMessage extends Message {
      * @param recall whether the spare permits that the desk holds must go back
      */
     record Lease(Outlook outlook, List<Long> slots, long tokensPerSlot, boolean probe, int spare, boolean recall)
-            implements DeskMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.leased(this);
-        }
-    }
+            implements DeskMessage {}
 
     /**
      * What a desk must know of its model to answer tickets by itself.

@@ -4,21 +4,9 @@ import dev.weir.policy.machine.Message;
 
 /** What a model's gate takes. Its key is the model's name. */
 public sealed interface GateMessage extends Message {
-    <T> T accept(Handler<T> handler);
-
-    interface Handler<T> {
-        T reported(Report report);
-
-        T switched(Switch command);
-    }
 
     /** A desk's news, and its queue as it now stands. */
-    record Report(int partition, Waiting waiting, News news) implements GateMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.reported(this);
-        }
-    }
+    record Report(int partition, Waiting waiting, News news) implements GateMessage {}
 
     /** A queue. Its {@code favoured} tickets are owed a turn ahead of every desk's others. */
     record Waiting(int tickets, int favoured, long tokens) {
@@ -26,10 +14,5 @@ public sealed interface GateMessage extends Message {
     }
 
     /** A person opens or closes the circuit. It is answered on {@code events} under its id. */
-    record Switch(String id, boolean open) implements GateMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.switched(this);
-        }
-    }
+    record Switch(String id, boolean open) implements GateMessage {}
 }

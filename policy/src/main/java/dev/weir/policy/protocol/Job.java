@@ -17,26 +17,6 @@ public sealed interface Job extends Message {
         return Optional.empty();
     }
 
-    <T> T accept(Handler<T> handler);
-
-    interface Handler<T> {
-        T call(ModelCall call);
-
-        T use(ToolUse use);
-
-        T recall(Recall recall);
-
-        T memorise(Memorise memorise);
-
-        T check(OutputCheck check);
-
-        T vet(Vet vet);
-
-        T lookUp(SchemaLookUp lookUp);
-
-        T post(Post post);
-    }
-
     /** What a job that holds a permit has. It is answered as {@link RunMessage.Classified}. */
     interface Permitted {
         AttemptId id();
@@ -77,11 +57,6 @@ public sealed interface Job extends Message {
         public Optional<AttemptId> watched() {
             return Optional.of(id);
         }
-
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.call(this);
-        }
     }
 
     /** A call to a tool. It has the agent's {@code request} only if the tool's rules read the input. */
@@ -90,11 +65,6 @@ public sealed interface Job extends Message {
         @Override
         public Optional<AttemptId> watched() {
             return Optional.of(id);
-        }
-
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.use(this);
         }
     }
 
@@ -109,11 +79,6 @@ public sealed interface Job extends Message {
         @Override
         public Optional<AttemptId> watched() {
             return Optional.of(id);
-        }
-
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.recall(this);
         }
     }
 
@@ -134,11 +99,6 @@ public sealed interface Job extends Message {
         public Optional<AttemptId> watched() {
             return Optional.of(id);
         }
-
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.memorise(this);
-        }
     }
 
     /** The code checks, on an answer or on tool calls that a person approved or wrote. */
@@ -146,11 +106,6 @@ public sealed interface Job extends Message {
         @Override
         public Optional<AttemptId> watched() {
             return Optional.of(id);
-        }
-
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.check(this);
         }
     }
 
@@ -160,27 +115,12 @@ public sealed interface Job extends Message {
         public Optional<AttemptId> watched() {
             return Optional.of(id);
         }
-
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.vet(this);
-        }
     }
 
-    record SchemaLookUp(int schemaId) implements Job {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.lookUp(this);
-        }
-    }
+    record SchemaLookUp(int schemaId) implements Job {}
 
     /** A post to the webhook of that name. Its address stays in the configuration, since it may be a secret. */
-    record Post(AttemptId id, String webhook, byte[] json) implements Job {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.post(this);
-        }
-    }
+    record Post(AttemptId id, String webhook, byte[] json) implements Job {}
 
     /**
      * When a call may start and must end.

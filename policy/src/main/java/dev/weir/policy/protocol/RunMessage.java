@@ -18,41 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What the machine of one request takes. */
 public sealed interface RunMessage extends Message {
-    <T> T accept(Handler<T> handler);
-
-    interface Handler<T> {
-        T submitted(Submit submit);
-
-        T admitted(Admitted admitted);
-
-        T vetted(Vetted vetted);
-
-        T granted(Granted granted);
-
-        T inLine(InLine notice);
-
-        T outdated(Outdated outdated);
-
-        T refused(Refused refused);
-
-        T funded(Funded funded);
-
-        T unfunded(Unfunded unfunded);
-
-        T recalled(Recalled recalled);
-
-        T resumed(Resume resume);
-
-        T classified(Classified reply);
-
-        T unanswered(Unanswered notice);
-
-        T checked(Checked checked);
-
-        T commanded(Command command);
-
-        T rated(Rating rating);
-    }
 
     /** A request that intake has read. With a {@code refusal} it is to fail at once, and if {@code unvetted} its terms are provisional. */
     record Submit(
@@ -96,93 +61,38 @@ public sealed interface RunMessage extends Message {
         public @Nullable String replayOf() {
             return lineage == null ? null : lineage.replayOf();
         }
-
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.submitted(this);
-        }
     }
 
     record Refusal(FailureReason reason, String message) {}
 
     /** The request's turn in its session has come. */
-    record Admitted(SessionMessage.Place place, Recollection memory) implements RunMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.admitted(this);
-        }
-    }
+    record Admitted(SessionMessage.Place place, Recollection memory) implements RunMessage {}
 
     /** The answer to a {@link Job.Vet}. */
-    record Vetted(AttemptId id, Terms terms, @Nullable Refusal refusal) implements RunMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.vetted(this);
-        }
-    }
+    record Vetted(AttemptId id, Terms terms, @Nullable Refusal refusal) implements RunMessage {}
 
     /** The ticket waits at a model's desk, and is withdrawn by naming its {@code place}. */
-    record InLine(AttemptId ticket, String model, String place) implements RunMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.inLine(this);
-        }
-    }
+    record InLine(AttemptId ticket, String model, String place) implements RunMessage {}
 
     /** The ticket was made under other chains than today's configuration has. */
-    record Outdated(AttemptId ticket) implements RunMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.outdated(this);
-        }
-    }
+    record Outdated(AttemptId ticket) implements RunMessage {}
 
-    record Granted(AttemptId ticket, Permit permit) implements RunMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.granted(this);
-        }
-    }
+    record Granted(AttemptId ticket, Permit permit) implements RunMessage {}
 
     /** The model takes no calls for now, because of {@code cause}. */
-    record Refused(AttemptId ticket, String model, Outcome cause) implements RunMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.refused(this);
-        }
-    }
+    record Refused(AttemptId ticket, String model, Outcome cause) implements RunMessage {}
 
     /** A budget has set money aside. */
-    record Funded(AttemptId id, BudgetMessage.Hold hold) implements RunMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.funded(this);
-        }
-    }
+    record Funded(AttemptId id, BudgetMessage.Hold hold) implements RunMessage {}
 
     /** A budget has no money for the call. If the request {@code waits}, a {@link Resume} follows when it may have. */
-    record Unfunded(AttemptId id, String account, boolean waits) implements RunMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.unfunded(this);
-        }
-    }
+    record Unfunded(AttemptId id, String account, boolean waits) implements RunMessage {}
 
     /** What the cache has. With no answer, a request that joined now leads. */
-    record Recalled(AttemptId id, CacheMessage.@Nullable Kept answer) implements RunMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.recalled(this);
-        }
-    }
+    record Recalled(AttemptId id, CacheMessage.@Nullable Kept answer) implements RunMessage {}
 
     /** The word to make the next attempt, from the request itself through {@code retry} or {@code fallback}, or from a budget. */
-    record Resume(AttemptId after, long at) implements RunMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.resumed(this);
-        }
-    }
+    record Resume(AttemptId after, long at) implements RunMessage {}
 
     /**
      * How a call ended.
@@ -213,28 +123,13 @@ public sealed interface RunMessage extends Message {
             return new Classified(
                     id, outcome, null, List.of(error), null, null, null, startedAt, 0, 0, null, circumstance, false);
         }
-
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.classified(this);
-        }
     }
 
     /** A job has no outcome: its executor died, or else gave it back without starting it. */
-    record Unanswered(AttemptId id, boolean lost) implements RunMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.unanswered(this);
-        }
-    }
+    record Unanswered(AttemptId id, boolean lost) implements RunMessage {}
 
     /** The answer to a {@link Job.OutputCheck}. */
-    record Checked(AttemptId id, Draft draft) implements RunMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.checked(this);
-        }
-    }
+    record Checked(AttemptId id, Draft draft) implements RunMessage {}
 
     /**
      * A person's decision, answered on {@code events} under its id.
@@ -257,11 +152,6 @@ public sealed interface RunMessage extends Message {
         public Command(String id, Action action, String by, @Nullable String caseId, @Nullable String text) {
             this(id, action, by, caseId, text, null);
         }
-
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.commanded(this);
-        }
     }
 
     /** A user's word on a result. */
@@ -272,12 +162,7 @@ public sealed interface RunMessage extends Message {
             @Nullable String task,
             Event.Feedback feedback,
             String by)
-            implements RunMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.rated(this);
-        }
-    }
+            implements RunMessage {}
 
     enum Action implements Labelled {
         APPROVE,

@@ -6,26 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the reader of one schema takes, on each partition that meets it. Its key is the schema's id. */
 public sealed interface SchemaMessage extends Message {
-    <T> T accept(Handler<T> handler);
 
-    interface Handler<T> {
-        T read(Read read);
-
-        T lookedUp(LookedUp answer);
-    }
-
-    record Read(Arrival arrival) implements SchemaMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.read(this);
-        }
-    }
+    record Read(Arrival arrival) implements SchemaMessage {}
 
     /** The answer to a {@link Job.SchemaLookUp}. With neither a schema nor an error, the registry has no such id. */
-    record LookedUp(@Nullable WriterSchema schema, @Nullable String error) implements SchemaMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.lookedUp(this);
-        }
-    }
+    record LookedUp(@Nullable WriterSchema schema, @Nullable String error) implements SchemaMessage {}
 }

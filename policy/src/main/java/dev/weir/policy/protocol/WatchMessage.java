@@ -13,38 +13,13 @@ public sealed interface WatchMessage extends Message {
     /** An executor that misses this many heartbeats is dead. */
     int PATIENCE = 12;
 
-    <T> T accept(Handler<T> handler);
-
-    interface Handler<T> {
-        T claimed(Claim claim);
-
-        T heard(Heartbeat heartbeat);
-
-        T ticked(Tick tick);
-    }
-
     /** The jobs that an executor took in one transaction, written before it starts any. */
-    record Claim(String executor, long number, List<Claimed> jobs) implements WatchMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.claimed(this);
-        }
-    }
+    record Claim(String executor, long number, List<Claimed> jobs) implements WatchMessage {}
 
     record Claimed(String run, AttemptId id) {}
 
     /** An executor's sign of life, with the numbers of the claims whose every outcome it has now written. */
-    record Heartbeat(String executor, List<Long> settled) implements WatchMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.heard(this);
-        }
-    }
+    record Heartbeat(String executor, List<Long> settled) implements WatchMessage {}
 
-    record Tick(long sentAt) implements WatchMessage {
-        @Override
-        public <T> T accept(Handler<T> handler) {
-            return handler.ticked(this);
-        }
-    }
+    record Tick(long sentAt) implements WatchMessage {}
 }

@@ -14,7 +14,6 @@ import dev.weir.policy.conversation.ChatMessage;
 import dev.weir.policy.conversation.Conversation;
 import dev.weir.policy.conversation.OpenAiForm;
 import dev.weir.policy.conversation.Part;
-import dev.weir.policy.conversation.Prompts;
 import dev.weir.policy.conversation.Simplification;
 import dev.weir.policy.conversation.ToolSpec;
 import java.util.List;
@@ -120,9 +119,7 @@ public record Content(
 
         return Streams.findLast(
                         messages().messages().stream().filter(message -> message.role() == ChatMessage.Role.USER))
-                .map(message -> message.parts().stream()
-                        .map(part -> part.accept(Prompts.AS_TEXT))
-                        .collect(Collectors.joining("\n")))
+                .map(message -> message.parts().stream().map(Part::asText).collect(Collectors.joining("\n")))
                 .orElse("");
     }
 
@@ -133,7 +130,7 @@ public record Content(
             Conversation asked = messages();
             if (asked.system() != null
                     || asked.messages().size() > 1
-                    || !asked.messages().get(0).parts().stream().allMatch(Part.Text.class::isInstance)) {
+                    || !asked.messages().getFirst().parts().stream().allMatch(Part.Text.class::isInstance)) {
                 return false;
             }
         }

@@ -68,7 +68,7 @@ public final class Intake {
     /** For a record that could not be made a request. {@code partial} has those of its fields that could be worked out. */
     Admitted refuse(Origin origin, byte @Nullable [] partial, InvalidRequest why, long now) {
         var fields = new Fields();
-        Optional<?> unused = attempt(() -> {
+        var _ = attempt(() -> {
             parse(partial, fields);
             return null;
         });
@@ -171,7 +171,7 @@ public final class Intake {
         }
         if (bytes.length > limit) {
             // Its start usually holds the id that the caller waits for.
-            Optional<?> unused = attempt(() -> {
+            var _ = attempt(() -> {
                 fields.read(Arrays.copyOf(bytes, Math.min(limit, MAX_ENVELOPE_BYTES)), parsers);
                 return null;
             });

@@ -184,7 +184,7 @@ final class Vetting {
                 Prompts.question(task, stage, content);
             }
         }
-        return Tokens.estimate(Prompts.question(task, Stage.of(chain.get(0).firstModel()), content));
+        return Tokens.estimate(Prompts.question(task, Stage.of(chain.getFirst().firstModel()), content));
     }
 
     private static void checkSchema(String field, JsonText schema) throws InvalidRequest {
@@ -203,7 +203,7 @@ final class Vetting {
         List<String> unpriced = config.unpriced(task);
         if (!unpriced.isEmpty()) {
             throw new InvalidRequest(
-                    "max_cost_usd cannot be kept, because the model " + unpriced.get(0) + " has no price.");
+                    "max_cost_usd cannot be kept, because the model " + unpriced.getFirst() + " has no price.");
         }
         return Money.fromUsd(usd);
     }

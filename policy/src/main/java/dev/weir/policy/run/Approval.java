@@ -120,7 +120,7 @@ final class Approval {
         }
         return resume(
                 approval,
-                use.with(new JsonText(draft.calls().get(0).arguments())).approved(approval.by()));
+                use.with(new JsonText(draft.calls().getFirst().arguments())).approved(approval.by()));
     }
 
     private RunState approve(Command command) {

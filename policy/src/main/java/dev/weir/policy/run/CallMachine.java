@@ -90,7 +90,7 @@ final class CallMachine {
         var allowance =
                 new Allowance(scope.task(), scope.execution(), scope.history().withClockStarted(scope.now()));
         long until = Math.min(allowance.deadline(), allowance.waitsUntil(requireNonNull(waiting.waitingSince())));
-        scope.diary().waits(Event.Type.WAITING, options.get(0).model(), reason(call), Machine.NEVER);
+        scope.diary().waits(Event.Type.WAITING, options.getFirst().model(), reason(call), Machine.NEVER);
         return ask(waiting, chain, Phase.PARKED, options, until);
     }
 

@@ -67,7 +67,7 @@ final class Chain {
     }
 
     boolean startsWith(String stage) {
-        return !stages.isEmpty() && stages.get(0).name().equals(stage);
+        return !stages.isEmpty() && stages.getFirst().name().equals(stage);
     }
 
     boolean isSpent() {
@@ -100,7 +100,7 @@ final class Chain {
         List<Option> pool =
                 open.stream().filter(option -> option.stage().equals(stage)).toList();
         if (pool.size() == 1) {
-            return pool.get(0);
+            return pool.getFirst();
         }
         Call.Made last = call.last();
         List<Option> others = pool.stream()

@@ -86,7 +86,7 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
         if (Command.TO_BE_RESUMED.equals(command.text())) {
             List<Result> forms = results(ending, dossier().payload().metadata(), transcript());
             // Only a replay can go on from its side effects.
-            if (forms.get(0).hadSideEffects()) {
+            if (forms.getFirst().hadSideEffects()) {
                 publisher().deadLettered(forms, dossier().payload(), transcript());
             }
         }
@@ -120,7 +120,7 @@ record Closing(Config config, Turn turn, Execution execution, History history, i
                 .map(draft -> new TriageCase.Answer(draft.model(), draft.asWritten(), draft.outcome(), draft.errors()))
                 .toList();
         JsonText input = Content.of(dossier().request()).input().json();
-        Result bare = forms.get(forms.size() - 1);
+        Result bare = forms.getLast();
         publisher()
                 .opened(List.of(
                         new TriageCase(result, input, answers, call),

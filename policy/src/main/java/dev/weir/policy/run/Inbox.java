@@ -13,9 +13,29 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one message to the phase that waits for it. Each method gives the next state, or nothing if the message is stale. */
-record Inbox(Config config, @Nullable RunState state, Turn turn) implements RunMessage.Handler<Optional<RunState>> {
-    @Override
-    public Optional<RunState> submitted(Submit submit) {
+record Inbox(Config config, @Nullable RunState state, Turn turn) {
+    Optional<RunState> take(RunMessage message) {
+        return switch (message) {
+            case Submit submit -> submitted(submit);
+            case RunMessage.Admitted admitted -> admitted(admitted);
+            case RunMessage.Vetted vetted -> vetted(vetted);
+            case RunMessage.Granted granted -> granted(granted);
+            case RunMessage.InLine notice -> inLine(notice);
+            case RunMessage.Outdated outdated -> outdated(outdated);
+            case RunMessage.Refused refused -> refused(refused);
+            case RunMessage.Funded funded -> funded(funded);
+            case RunMessage.Unfunded unfunded -> unfunded(unfunded);
+            case RunMessage.Recalled recalled -> recalled(recalled);
+            case RunMessage.Resume resume -> resumed(resume);
+            case RunMessage.Classified reply -> classified(reply);
+            case RunMessage.Unanswered notice -> unanswered(notice);
+            case RunMessage.Checked checked -> checked(checked);
+            case RunMessage.Command command -> commanded(command);
+            case RunMessage.Rating rating -> rated(rating);
+        };
+    }
+
+    private Optional<RunState> submitted(Submit submit) {
         Execution execution = Execution.begin(submit, config, turn);
         var opening = new Opening(config, turn, execution);
         var diary = new Diary(turn, execution);
@@ -38,21 +58,18 @@ record Inbox(Config config, @Nullable RunState state, Turn turn) implements RunM
         return Optional.of(opening.submitted(submit));
     }
 
-    @Override
-    public Optional<RunState> admitted(RunMessage.Admitted admitted) {
+    private Optional<RunState> admitted(RunMessage.Admitted admitted) {
         return state instanceof RunState.InSession queued
                         && admitted.place().equals(queued.execution().place())
                 ? Optional.of(new Opening(config, turn, queued.execution()).admitted(queued, admitted.memory()))
                 : Optional.empty();
     }
 
-    @Override
-    public Optional<RunState> vetted(RunMessage.Vetted vetted) {
+    private Optional<RunState> vetted(RunMessage.Vetted vetted) {
         return vetting(vetted.id()).map(unvetted -> opening(unvetted).vetted(vetted));
     }
 
-    @Override
-    public Optional<RunState> inLine(RunMessage.InLine notice) {
+    private Optional<RunState> inLine(RunMessage.InLine notice) {
         Optional<RunState> next =
                 work(notice.ticket(), Call.Phase.ASKING, Call.Phase.PARKED).map(work -> work.inLine(notice));
         if (next.isEmpty()) {
@@ -61,13 +78,11 @@ record Inbox(Config config, @Nullable RunState state, Turn turn) implements RunM
         return next;
     }
 
-    @Override
-    public Optional<RunState> outdated(RunMessage.Outdated outdated) {
+    private Optional<RunState> outdated(RunMessage.Outdated outdated) {
         return work(outdated.ticket(), Call.Phase.ASKING, Call.Phase.PARKED).map(CallTurn::outdated);
     }
 
-    @Override
-    public Optional<RunState> recalled(RunMessage.Recalled recalled) {
+    private Optional<RunState> recalled(RunMessage.Recalled recalled) {
         if (state instanceof RunState.Consulting consulting
                 && isAt(recalled.id(), consulting.execution(), consulting.serial())) {
             return Optional.of(new Consultation(config, turn, consulting).recalled(recalled.answer()));
@@ -75,18 +90,15 @@ record Inbox(Config config, @Nullable RunState state, Turn turn) implements RunM
         return toolWork(recalled.id(), Call.Phase.CONSULTING).map(work -> work.recalled(recalled.answer()));
     }
 
-    @Override
-    public Optional<RunState> funded(RunMessage.Funded funded) {
+    private Optional<RunState> funded(RunMessage.Funded funded) {
         return work(funded.id(), Call.Phase.FUNDING).map(work -> work.funded(funded.hold()));
     }
 
-    @Override
-    public Optional<RunState> unfunded(RunMessage.Unfunded unfunded) {
+    private Optional<RunState> unfunded(RunMessage.Unfunded unfunded) {
         return work(unfunded.id(), Call.Phase.FUNDING).map(work -> work.unfunded(unfunded));
     }
 
-    @Override
-    public Optional<RunState> granted(RunMessage.Granted grant) {
+    private Optional<RunState> granted(RunMessage.Granted grant) {
         Optional<RunState> next =
                 work(grant.ticket(), Call.Phase.ASKING, Call.Phase.PARKED).map(work -> work.granted(grant.permit()));
         if (next.isEmpty()) {
@@ -95,23 +107,19 @@ record Inbox(Config config, @Nullable RunState state, Turn turn) implements RunM
         return next;
     }
 
-    @Override
-    public Optional<RunState> refused(RunMessage.Refused refusal) {
+    private Optional<RunState> refused(RunMessage.Refused refusal) {
         return work(refusal.ticket(), Call.Phase.ASKING).map(work -> work.refused(refusal));
     }
 
-    @Override
-    public Optional<RunState> resumed(RunMessage.Resume resume) {
+    private Optional<RunState> resumed(RunMessage.Resume resume) {
         return work(resume.after(), Call.Phase.HOPPING, Call.Phase.SHORT).map(work -> work.resumed(resume.at()));
     }
 
-    @Override
-    public Optional<RunState> classified(RunMessage.Classified reply) {
+    private Optional<RunState> classified(RunMessage.Classified reply) {
         return work(reply.id(), Call.Phase.CALLING).map(work -> work.classified(reply));
     }
 
-    @Override
-    public Optional<RunState> unanswered(RunMessage.Unanswered notice) {
+    private Optional<RunState> unanswered(RunMessage.Unanswered notice) {
         return work(notice.id(), Call.Phase.CALLING)
                 .map(work -> notice.lost() ? work.lost(notice.id()) : work.givenBack())
                 .or(() -> review(notice.id()).map(Review::checkAgain))
@@ -119,15 +127,13 @@ record Inbox(Config config, @Nullable RunState state, Turn turn) implements RunM
                 .or(() -> vetting(notice.id()).map(unvetted -> opening(unvetted).vetLater(unvetted.misses())));
     }
 
-    @Override
-    public Optional<RunState> checked(RunMessage.Checked checked) {
+    private Optional<RunState> checked(RunMessage.Checked checked) {
         return review(checked.id())
                 .map(review -> review.checked(checked.draft()))
                 .or(() -> approval(checked.id()).map(approval -> approval.checked(checked.draft())));
     }
 
-    @Override
-    public Optional<RunState> commanded(RunMessage.Command command) {
+    private Optional<RunState> commanded(RunMessage.Command command) {
         if (state == null) {
             Diary.refused(turn, command, RunMachine.NO_SUCH_REQUEST);
             return Optional.empty();
@@ -136,8 +142,7 @@ record Inbox(Config config, @Nullable RunState state, Turn turn) implements RunM
     }
 
     /** It outlives the Run, so it only passes through. */
-    @Override
-    public Optional<RunState> rated(RunMessage.Rating rating) {
+    private Optional<RunState> rated(RunMessage.Rating rating) {
         new EventBuilder(turn, Event.Type.FEEDBACK)
                 .of(rating.executionId(), rating.requestId(), rating.tenantId(), rating.task())
                 .detail("rated " + (rating.feedback().score() > 0 ? "good" : "bad") + " by " + rating.by())

@@ -103,7 +103,7 @@ record Publisher(Config config, Turn turn, Execution execution) {
 
     /** The steps are the last to be left out, since an entry without them cannot be replayed. */
     void deadLettered(List<Result> forms, Payload payload, Transcript transcript) {
-        Result bare = forms.get(forms.size() - 1);
+        Result bare = forms.getLast();
         JsonText steps = transcript.steps().isEmpty() ? null : transcript.json();
         Origin origin = execution.origin();
         Set<String> named = payload.headers().stream().map(Header::name).collect(Collectors.toSet());
@@ -113,7 +113,7 @@ record Publisher(Config config, Turn turn, Execution execution) {
                 .toList();
         firstThatFits(
                 List.of(
-                        new DeadLetter(forms.get(0), original(payload.asItCame(), headers), steps),
+                        new DeadLetter(forms.getFirst(), original(payload.asItCame(), headers), steps),
                         new DeadLetter(bare, original(payload.asItCame(), headers), steps),
                         new DeadLetter(bare, original(null, headers), steps),
                         new DeadLetter(

@@ -88,7 +88,7 @@ final class Review {
                 checking.serial(),
                 arguments == null
                         ? draft
-                        : draft.calling(List.of(draft.calls().get(0).with(arguments)), List.of(), false));
+                        : draft.calling(List.of(draft.calls().getFirst().with(arguments)), List.of(), false));
         return checking;
     }
 

@@ -122,17 +122,17 @@ final class Router {
             }
             if (tools.isEmpty()) {
                 record(index, use.failed("unknown_tool", "The tool no longer exists."));
-            } else if (tools.get(0).effects().sideEffects() && transcript().hasJustDone(use)) {
+            } else if (tools.getFirst().effects().sideEffects() && transcript().hasJustDone(use)) {
                 record(
                         index,
                         use.failed("already_done", "The same call has already succeeded, so it was not made again."));
             } else if (alone
                     && use.approvedBy() == null
-                    && (tools.get(0).effects().approval() || transcript().hasAbandoned(use))) {
+                    && (tools.getFirst().effects().approval() || transcript().hasAbandoned(use))) {
                 stop = scope().allowance().forbidsCall(turn.now()).orElse(null);
                 return stop == null ? Optional.of(FailureReason.APPROVAL_REQUIRED) : Optional.empty();
             } else {
-                start(index, use, tools.get(0));
+                start(index, use, tools.getFirst());
             }
             if (alone) {
                 break;

@@ -65,7 +65,7 @@ record Routing(Task task, Closing closing, int serial) {
         Step proposed = Step.of(proposal);
         Step step = approvedBy == null
                 ? proposed
-                : proposed.with(0, proposed.uses().get(0).approved(approvedBy));
+                : proposed.with(0, proposed.uses().getFirst().approved(approvedBy));
         Agent agent = task.agent();
         if (agent == null
                 || trail.steps() - execution.nature().inheritedSteps() >= agent.maxSteps()

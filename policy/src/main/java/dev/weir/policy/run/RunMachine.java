@@ -33,7 +33,7 @@ public final class RunMachine implements Machine<RunState, RunMessage> {
 
     @Override
     public @Nullable RunState receive(@Nullable RunState state, RunMessage message, Turn turn) {
-        return message.accept(new Inbox(config, state, turn)).orElse(state);
+        return new Inbox(config, state, turn).take(message).orElse(state);
     }
 
     @Override

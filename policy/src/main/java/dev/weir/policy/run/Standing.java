@@ -14,6 +14,6 @@ record Standing(@Nullable String primary, int depth) {
             return new Standing(terms.modelProfile(), 0);
         }
         List<Stage> chain = task.chain(terms.route(), terms.modelProfile());
-        return new Standing(chain.get(0).firstModel(), Stage.indexIn(chain, stage));
+        return new Standing(chain.getFirst().firstModel(), Stage.indexIn(chain, stage));
     }
 }

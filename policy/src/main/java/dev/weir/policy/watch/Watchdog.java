@@ -44,15 +44,12 @@ public final class Watchdog implements Machine<Watch, WatchMessage> {
     @Override
     public Watch receive(@Nullable Watch state, WatchMessage message, Turn turn) {
         Watch watch = state != null ? state : new Watch(Map.of(), 0);
-        return message.accept(new WatchMessage.Handler<>() {
-            @Override
-            public Watch claimed(Claim claim) {
+        return switch (message) {
+            case Claim claim -> {
                 turn.rows().put(row(claim.executor(), claim.number()), claim);
-                return watch.with(claim.executor(), new Watched(watch.openClaims(claim.executor()) + 1, 0));
+                yield watch.with(claim.executor(), new Watched(watch.openClaims(claim.executor()) + 1, 0));
             }
-
-            @Override
-            public Watch heard(Heartbeat heartbeat) {
+            case Heartbeat heartbeat -> {
                 int open = watch.openClaims(heartbeat.executor());
                 for (long number : heartbeat.settled()) {
                     String row = row(heartbeat.executor(), number);
@@ -62,16 +59,14 @@ public final class Watchdog implements Machine<Watch, WatchMessage> {
                         open--;
                     }
                 }
-                return watch.with(heartbeat.executor(), new Watched(open, 0));
+                yield watch.with(heartbeat.executor(), new Watched(open, 0));
             }
-
-            @Override
-            public Watch ticked(Tick tick) {
+            case Tick tick -> {
                 Map<String, Watched> older = new TreeMap<>(watch.executors());
                 older.replaceAll((executor, watched) -> new Watched(watched.openClaims(), watched.silentTicks() + 1));
-                return new Watch(older, Math.min(tick.sentAt(), turn.now()) + WatchMessage.HEARTBEAT_MS);
+                yield new Watch(older, Math.min(tick.sentAt(), turn.now()) + WatchMessage.HEARTBEAT_MS);
             }
-        });
+        };
     }
 
     @Override
@@ -95,7 +90,7 @@ public final class Watchdog implements Machine<Watch, WatchMessage> {
     /** One claim a turn keeps turns short. A job that was answered before the death is stale and moves nothing. */
     private static Watch buryOneClaim(Watch watch, String executor, Turn turn) {
         Rows.Row<Claim> row =
-                turn.rows().scan(executor + '/', "", 1, Claim.class).get(0);
+                turn.rows().scan(executor + '/', "", 1, Claim.class).getFirst();
         row.value().jobs().forEach(job -> turn.tell(job.run(), new RunMessage.Unanswered(job.id(), true)));
         turn.rows().delete(row.name());
         return watch.with(executor, new Watched(watch.openClaims(executor) - 1, WatchMessage.PATIENCE));

@@ -66,11 +66,11 @@ final class Agents {
     }
 
     static Result last(Rig rig) {
-        return rig.results.get(rig.results.size() - 1);
+        return rig.results.getLast();
     }
 
     static Sent lastCall(Rig rig) {
-        return rig.calls.get(rig.calls.size() - 1);
+        return rig.calls.getLast();
     }
 
     /** Decides the latest case, and gives the latest result. */
@@ -78,17 +78,12 @@ final class Agents {
         rig.send(
                 "a",
                 new RunMessage.Command(
-                        "c",
-                        action,
-                        "reviewer",
-                        rig.cases.get(rig.cases.size() - 1).result().caseId(),
-                        text,
-                        arguments));
+                        "c", action, "reviewer", rig.cases.getLast().result().caseId(), text, arguments));
         return last(rig.advance(Duration.ofHours(1)));
     }
 
     static Result replay(Rig rig) {
-        DeadLetter entry = rig.deadLetters.get(rig.deadLetters.size() - 1);
+        DeadLetter entry = rig.deadLetters.getLast();
         rig.send(entry.result().executionId(), Replay.of(entry, entry.original().valueBase64(), null, "c", "someone"));
         return last(rig.advance(Duration.ofHours(1)));
     }

@@ -42,12 +42,12 @@ class ApprovalTest {
         assertThat(pending)
                 .returns(FailureReason.APPROVAL_REQUIRED, Result::failureReason)
                 .returns(List.of(), Result::actions);
-        assertThat(rig.cases.get(0).proposedCall().arguments()).hasToString(EMAIL);
+        assertThat(rig.cases.getFirst().proposedCall().arguments()).hasToString(EMAIL);
         assertThat(rig.states('d', Desk.class)).allMatch(desk -> desk.running() == 0);
         Result result = decide(rig, APPROVE, null, null);
 
         assertThat(result).returns(Result.Status.SUCCESS, Result::status).returns(pending.caseId(), Result::caseId);
-        assertThat(result.actions().get(0).approvedBy()).isEqualTo("reviewer");
+        assertThat(result.actions().getFirst().approvedBy()).isEqualTo("reviewer");
         assertThat(used(rig)).containsExactly("email " + EMAIL);
         assertThat(rig.openCases).isEmpty();
     }
@@ -77,7 +77,7 @@ class ApprovalTest {
         assertThat(second.caseId()).isNotEqualTo(first.caseId());
         decide(rig, APPROVE, null, null);
         assertThat(used(rig)).containsExactly("email " + OTHER);
-        assertThat(lastCall(rig).parts(Part.ToolResult.class).get(0))
+        assertThat(lastCall(rig).parts(Part.ToolResult.class).getFirst())
                 .matches(part -> part.isError() && part.content().contains("wrong customer"));
     }
 
@@ -124,10 +124,10 @@ class ApprovalTest {
         rig.replying(toolCall("email", "{\"to\":\"@" + "<".repeat(2_000) + "\"}"))
                 .resultOf("{'input': 'hi'}");
 
-        assertThat(slack.get(0))
+        assertThat(slack.getFirst())
                 .contains("&lt;!channel&gt;@\\\\u202e", "weir_approve", "weir_reject")
                 .doesNotContain("mrkdwn");
         assertThat(slack.get(1)).doesNotContain("weir_approve");
-        assertThat(webhook.get(0)).contains("email").doesNotContain("channel");
+        assertThat(webhook.getFirst()).contains("email").doesNotContain("channel");
     }
 }

@@ -126,7 +126,8 @@ class PlannerTest {
         assertThat(rig.calls.get(1).parts(Part.Reasoning.class))
                 .containsExactly(new Part.Reasoning(new JsonText("[1]")));
         assertThat(lastCall(rig).parts(Part.Reasoning.class)).containsExactly(new Part.Reasoning(new JsonText("[2]")));
-        assertThat(lastCall(rig).parts(Part.ToolCall.class).get(0).signature()).isEqualTo(Part.ToolCall.FOREIGN);
+        assertThat(lastCall(rig).parts(Part.ToolCall.class).getFirst().signature())
+                .isEqualTo(Part.ToolCall.FOREIGN);
     }
 
     @Test

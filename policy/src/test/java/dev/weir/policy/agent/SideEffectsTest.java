@@ -40,7 +40,7 @@ class SideEffectsTest {
         assertThat(rig.uses)
                 .hasSize(3)
                 .extracting(use -> use.callee() + use.call().idempotencyKey())
-                .containsOnly("ticket" + result.actions().get(0).idempotencyKey());
+                .containsOnly("ticket" + result.actions().getFirst().idempotencyKey());
     }
 
     @Test
@@ -65,7 +65,7 @@ class SideEffectsTest {
         assertThat(rig.uses)
                 .hasSize(calls)
                 .extracting(use -> use.call().idempotencyKey())
-                .containsOnly(rig.cases.get(0).proposedCall().idempotencyKey());
+                .containsOnly(rig.cases.getFirst().proposedCall().idempotencyKey());
         assertThat(lastCall(rig).text()).contains(told);
     }
 

@@ -64,7 +64,8 @@ class ToolFaultsTest {
         rig.result();
 
         assertThat(used(rig)).containsExactly("search {\"q\":\"a\",\"lang\":\"xx\"}", "search " + SEARCH);
-        assertThat(lastCall(rig).parts(Part.ToolCall.class).get(0).arguments()).isEqualTo(SEARCH);
+        assertThat(lastCall(rig).parts(Part.ToolCall.class).getFirst().arguments())
+                .isEqualTo(SEARCH);
     }
 
     @Test

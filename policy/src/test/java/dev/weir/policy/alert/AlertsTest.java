@@ -93,7 +93,7 @@ class AlertsTest {
         traffic(5, "chain", 0, reply);
 
         assertThat(told()).containsExactly("circuit m firing", "circuit m resolved");
-        assertThat(alerts.get(1).get("since")).isEqualTo(alerts.get(0).get("since"));
+        assertThat(alerts.get(1).get("since")).isEqualTo(alerts.getFirst().get("since"));
         assertThat(slack).hasSize(2);
     }
 
@@ -156,7 +156,7 @@ class AlertsTest {
 
         traffic(3, "t", 10, refused());
         assertThat(told()).containsExactly("dlq_rate t firing");
-        assertThat(alerts.get(0).at("/figures/baseline").asDouble()).isZero();
+        assertThat(alerts.getFirst().at("/figures/baseline").asDouble()).isZero();
     }
 
     @Test
@@ -203,7 +203,7 @@ class AlertsTest {
         rig.restart(FILE + BUDGET.formatted(15));
         spend(30);
         assertThat(told()).containsExactly("budget <!channel> firing");
-        assertThat(slack.get(0).toString())
+        assertThat(slack.getFirst().toString())
                 .contains("&lt;!channel&gt; has spent $12 of")
                 .doesNotContain("<");
 

@@ -86,7 +86,7 @@ class AvroRequestsTest {
     void anUnknownIdGoesToTheDlqWholeAndReplaysOnceItIsKnown() throws IOException {
         byte[] record = Framed.of(9, OLDER, "{'request_id': 'a', 'input': 'hi'}");
         rig.submit(record).advance(Duration.ofMinutes(1));
-        DeadLetter entry = rig.deadLetters.get(0);
+        DeadLetter entry = rig.deadLetters.getFirst();
         assertThat(entry.original().valueBase64()).isEqualTo(record);
         assertThat(entry.result().message()).contains("no schema with the id 9");
 

@@ -25,7 +25,7 @@ final class Framed {
 
     /** {@code datum} is in Avro's JSON encoding. */
     static byte[] of(int id, WriterSchema writer, String datum) throws IOException {
-        Schema schema = new Schema.Parser().parse(writer.texts().get(0));
+        Schema schema = new Schema.Parser().parse(writer.texts().getFirst());
         Object value = new GenericDatumReader<>(schema)
                 .read(null, DecoderFactory.get().jsonDecoder(schema, datum.replace('\'', '"')));
         var bytes = new ByteArrayOutputStream();

@@ -21,7 +21,7 @@ class ReplayTest {
 
     private DeadLetter failOnce(String request) {
         rig.replying(Says.failure(Outcome.AUTH)).resultOf(request);
-        return rig.deadLetters.get(rig.deadLetters.size() - 1);
+        return rig.deadLetters.getLast();
     }
 
     static void replay(Rig rig, DeadLetter entry, String task) {
@@ -60,7 +60,7 @@ class ReplayTest {
         assertThat(rig.results).extracting(Result::taskType).containsExactly("t", "second", "second");
         assertThat(rig.results)
                 .extracting(Result::requestId)
-                .containsOnly(rig.results.get(0).requestId());
+                .containsOnly(rig.results.getFirst().requestId());
         assertThat(rig.results.get(2).status()).isEqualTo(Result.Status.SUCCESS);
     }
 
@@ -79,7 +79,7 @@ class ReplayTest {
         rig.replying(Says.answer("fine")).resultOf("{'request_id': 'a', 'task_type': 't', 'input': 'first'}");
         rig.submit("{'request_id': 'a', 'task_type': 't', 'input': 'other'}").advance(Duration.ofMinutes(1));
 
-        replay(rig, rig.deadLetters.get(0), null);
+        replay(rig, rig.deadLetters.getFirst(), null);
 
         assertThat(rig.results).hasSize(1);
         assertThat(rig.deadLetters)
@@ -91,7 +91,7 @@ class ReplayTest {
     void aRepeatIsToldWhoseResultIsItsOwnAndWhenThatCame() {
         Result first =
                 rig.replying(Says.answer("fine")).resultOf("{'request_id': 'a', 'task_type': 't', 'input': 'hi'}");
-        Event finished = rig.events.get(rig.events.size() - 1);
+        Event finished = rig.events.getLast();
 
         rig.submit(
                         null,

@@ -50,9 +50,9 @@ class SourcesTest {
                         .get(rig.calls.size() - 1)
                         .conversation()
                         .messages()
-                        .get(0)
+                        .getFirst()
                         .parts()
-                        .get(0))
+                        .getFirst())
                 .text();
     }
 
@@ -112,7 +112,7 @@ class SourcesTest {
     void aReplayMapsTheOriginalRecordAgain() {
         rig.restart(config("request_id: value.id, tenant_id: headers.customer, input: value.txet"));
         produce("{\"id\": \"d-1\", \"text\": \"hi\"}");
-        DeadLetter entry = rig.deadLetters.get(0);
+        DeadLetter entry = rig.deadLetters.getFirst();
         assertThat(entry.result().message()).contains("docs cannot work out input", "txet");
         assertThat(entry.original().valueBase64()).asString().isEqualTo("{\"id\": \"d-1\", \"text\": \"hi\"}");
 
@@ -160,7 +160,7 @@ class SourcesTest {
         rig.submit(null, "{}".getBytes(UTF_8), Map.of(Headers.SOURCE, "docs", "long", "x".repeat(30_000)))
                 .advance(Duration.ofMinutes(1));
 
-        assertThat(rig.deadLetters.get(0).original().headers())
+        assertThat(rig.deadLetters.getFirst().original().headers())
                 .extracting(DeadLetter.Header::name)
                 .containsExactly(Headers.SOURCE);
     }

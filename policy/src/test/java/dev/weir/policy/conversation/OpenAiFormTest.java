@@ -39,7 +39,7 @@ class OpenAiFormTest {
                   {'type':'file','file':{'filename':'a.pdf','file_data':'data:application/pdf;base64,JVBERi0x'}},
                   {'type':'file','file':{'file_data':'JVBERi0x'}}]}]""");
 
-        assertThat(conversation.messages().get(0).parts())
+        assertThat(conversation.messages().getFirst().parts())
                 .containsExactly(
                         new Part.Media("image/jpeg", "AAE=", null, "low"),
                         new Part.Media("application/pdf", "JVBERi0x", "a.pdf", null),

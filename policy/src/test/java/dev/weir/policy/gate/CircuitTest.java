@@ -120,7 +120,7 @@ class CircuitTest {
         fleet.pass(61);
 
         assertThat(fleet.calls("m", 17, 61)).isEmpty();
-        assertThat(fleet.rig.circuits.get(0).cause()).isEqualTo(CircuitStatus.Cause.HANGING);
+        assertThat(fleet.rig.circuits.getFirst().cause()).isEqualTo(CircuitStatus.Cause.HANGING);
     }
 
     @Test
@@ -152,7 +152,7 @@ class CircuitTest {
         for (List<Long> waits : List.of(List.of(40_000L, 200_000L), List.of(200_000L, 40_000L))) {
             var fleet = new Fleet("", "models: m");
             fleet.rig.replying(
-                    failure(Outcome.QUOTA, waits.get(0)).after(1_000),
+                    failure(Outcome.QUOTA, waits.getFirst()).after(1_000),
                     failure(Outcome.QUOTA, waits.get(1)).after(2_000),
                     FINE);
             fleet.submit(2, "");

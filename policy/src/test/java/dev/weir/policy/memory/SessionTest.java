@@ -109,7 +109,7 @@ class SessionTest {
                         "c",
                         RunMessage.Action.APPROVE,
                         "me",
-                        rig.cases.get(0).result().caseId(),
+                        rig.cases.getFirst().result().caseId(),
                         "edited"));
         rig.advance(Duration.ofSeconds(1));
         assertThat(promptOf("after", "")).endsWith("risky\nedited\nafter");
@@ -182,7 +182,7 @@ class SessionTest {
                         "c",
                         RunMessage.Action.APPROVE,
                         "me",
-                        rig.cases.get(0).result().caseId(),
+                        rig.cases.getFirst().result().caseId(),
                         null));
 
         assertThat(rig.advance(Duration.ofMinutes(1)).results).hasSize(2);

@@ -73,7 +73,7 @@ class NotifyTest {
         assertThat(posts)
                 .hasSize(2)
                 .extracting(post -> post.id().executionId())
-                .containsOnly(rig.results.get(0).executionId());
+                .containsOnly(rig.results.getFirst().executionId());
     }
 
     @Test

@@ -24,7 +24,7 @@ class CallerChoicesTest {
                         + ", 'tool_choice': {'type': 'function', 'function': {'name': 'b'}}}");
 
         assertThat(Rig.story(result)).containsExactly("call m invalid_tool_call", "correction m success");
-        assertThat(rig.calls.get(0).conversation().tools())
+        assertThat(rig.calls.getFirst().conversation().tools())
                 .extracting(ToolSpec::name)
                 .containsExactly("b");
     }

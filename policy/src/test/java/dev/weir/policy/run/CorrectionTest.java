@@ -61,10 +61,10 @@ class CorrectionTest {
         assertThat(result)
                 .extracting(Result::status, Result::parsedOutput, Result::rawOutput, Result::validationStatus)
                 .containsExactly(Status.TRIAGE, null, null, Result.Validation.FAILED);
-        assertThat(rig.cases.get(0).answers())
+        assertThat(rig.cases.getFirst().answers())
                 .extracting(TriageCase.Answer::output)
                 .containsExactly("no idea", "{}", "{\"total\": -1}");
-        assertThat(rig.cases.get(0).input().text()).contains("Pay 12.50");
+        assertThat(rig.cases.getFirst().input().text()).contains("Pay 12.50");
     }
 
     @Test

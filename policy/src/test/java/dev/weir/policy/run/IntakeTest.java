@@ -58,7 +58,7 @@ class IntakeTest {
         assertThat(result).extracting(Result::status, Result::failureReason).containsExactly(Status.FAILED, reason);
         assertThat(result.message()).contains(cause);
         assertThat(rig.calls).isEmpty();
-        assertThat(rig.deadLetters.get(0).original().valueBase64())
+        assertThat(rig.deadLetters.getFirst().original().valueBase64())
                 .asString(UTF_8)
                 .isEqualTo(request.replace('\'', '"'));
     }
@@ -70,7 +70,7 @@ class IntakeTest {
         assertThat(result)
                 .extracting(Result::requestId, Result::failureReason)
                 .containsExactly("big", FailureReason.TOO_LARGE);
-        assertThat(rig.deadLetters.get(0).original())
+        assertThat(rig.deadLetters.getFirst().original())
                 .extracting(DeadLetter.Original::topic, DeadLetter.Original::valueBase64)
                 .containsExactly("requests", null);
     }
@@ -128,6 +128,6 @@ class IntakeTest {
                 .resultOf("{'task_type': 'plain', 'input': '" + "x".repeat(6_000) + "'}");
 
         assertThat(result.failureReason()).isEqualTo(FailureReason.TOO_LARGE);
-        assertThat(rig.deadLetters.get(0).original().valueBase64()).isNull();
+        assertThat(rig.deadLetters.getFirst().original().valueBase64()).isNull();
     }
 }

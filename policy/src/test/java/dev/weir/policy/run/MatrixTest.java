@@ -67,7 +67,7 @@ class MatrixTest {
         assertThat(story(result))
                 .containsExactly(
                         "call big " + label, "retry big " + label, "retry big " + label, "fallback small success");
-        assertThat(rig.calls.get(1).at() - rig.calls.get(0).at()).isBetween(1_400L, 2_800L);
+        assertThat(rig.calls.get(1).at() - rig.calls.getFirst().at()).isBetween(1_400L, 2_800L);
         assertThat(rig.calls.get(2).at() - rig.calls.get(1).at()).isBetween(2_800L, 5_400L);
         assertThat(result)
                 .extracting(Result::model, Result::primaryModel, Result::fallbackUsed, Result::fallbackDepth)
@@ -125,7 +125,7 @@ class MatrixTest {
         Rig rig = rig("").replying(failure(Outcome.RATE_LIMIT, 90_000), FINE);
 
         assertThat(story(rig.result())).containsExactly("call big rate_limit", "retry big success");
-        assertThat(rig.calls.get(1).at() - rig.calls.get(0).at()).isBetween(90_000L, 92_000L);
+        assertThat(rig.calls.get(1).at() - rig.calls.getFirst().at()).isBetween(90_000L, 92_000L);
     }
 
     @Test
@@ -270,7 +270,7 @@ class MatrixTest {
         Rig tight = rig("max_cost_usd: 0.0005").replying(FINE);
         Result none = rig("").replying(FINE).resultOf("{'input': 'hi', 'max_cost_usd': 0.00001}");
 
-        assertThat(roomy.calls.get(0).job().maxOutputTokens()).isBetween(150, 199);
+        assertThat(roomy.calls.getFirst().job().maxOutputTokens()).isBetween(150, 199);
         assertThat(story(tight.result())).containsExactly("fallback small success");
         assertThat(none.failureReason()).isEqualTo(FailureReason.BUDGET_EXCEEDED);
         assertThat(none.attempts()).isEmpty();

@@ -65,7 +65,7 @@ class SlowChecksTest {
 
         rig.send(
                 RequestKey.of(null, "a"),
-                new RunMessage.Unanswered(new AttemptId(rig.events.get(0).executionId(), 0), true));
+                new RunMessage.Unanswered(new AttemptId(rig.events.getFirst().executionId(), 0), true));
         rig.advance(Duration.ofSeconds(5));
 
         assertThat(rig.results).extracting(Result::status).containsExactly(Result.Status.SUCCESS);

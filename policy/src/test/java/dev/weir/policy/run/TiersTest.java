@@ -47,7 +47,7 @@ class TiersTest {
         rig.resultOf("{'messages': [{'role': 'user', 'content': '" + "old ".repeat(50)
                 + "'}, {'role': 'assistant', 'content': 'ok'}, {'role': 'user', 'content': 'new'}]}");
 
-        assertThat(rig.calls.get(0).text()).isEqualTo("new");
+        assertThat(rig.calls.getFirst().text()).isEqualTo("new");
     }
 
     @Test

@@ -23,7 +23,7 @@ class WatchdogTest {
     void claimACall() {
         rig.replying(call -> rig.calls.size() == 1 ? null : Says.answer("fine"));
         rig.submit("{'input': 'hi'}").advance(Duration.ofSeconds(1));
-        Sent call = rig.calls.get(0);
+        Sent call = rig.calls.getFirst();
         rig.send(
                 WatchMessage.KEY,
                 new WatchMessage.Claim(
@@ -40,7 +40,7 @@ class WatchdogTest {
     void theCallOfASilentExecutorIsLostChargedAndRetried() {
         rig.advance(Duration.ofSeconds(20));
 
-        Result result = rig.results.get(0);
+        Result result = rig.results.getFirst();
         assertThat(story(result)).containsExactly("call m lost", "retry m success");
         assertThat(result.costUsd()).isGreaterThan(new BigDecimal("0.00015"));
         assertThat(rig.stored('r', 'w')).isZero();

@@ -20,7 +20,7 @@ final class DatabaseReader {
         List<String> login = url.map(URI::getUserInfo)
                 .map(Splitter.on(':').limit(2)::splitToList)
                 .orElse(List.of());
-        String username = section.get("username").text().orElse(login.isEmpty() ? null : login.get(0));
+        String username = section.get("username").text().orElse(login.isEmpty() ? null : login.getFirst());
         String password = section.get("password").text().orElse(login.size() < 2 ? null : login.get(1));
         return url.map(found -> new DatabaseAddress(
                 "jdbc:" + found.toString().replaceFirst("^\\w+://([^/]*@)?", "postgresql://"), username, password));

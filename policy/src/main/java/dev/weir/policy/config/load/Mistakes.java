@@ -25,7 +25,7 @@ final class Mistakes {
         return new ConfigException(found.stream()
                 .sorted(Comparator.comparing(
                                 (Mistake mistake) -> mistake.place().file())
-                        .thenComparing(mistake -> mistake.place().line()))
+                        .thenComparingInt(mistake -> mistake.place().line()))
                 .map(mistake -> mistake.place() + ": " + mistake.text())
                 .toList());
     }

@@ -67,7 +67,7 @@ record TaskReader(
                         maxSteps,
                         reducer.map(Model::name).orElse(null));
         Optional<Memory> memory = memories.memory(
-                task.get("memory"), stages.isEmpty() ? null : stages.get(0).firstModel());
+                task.get("memory"), stages.isEmpty() ? null : stages.getFirst().firstModel());
         Optional<Cache> cache = task.get("cache").optionalSection(this::cache);
         Optional<Double> minSimilarity = cache.map(Cache::minSimilarity);
         boolean embeds = minSimilarity.isPresent() || memory.map(Memory::facts).isPresent();

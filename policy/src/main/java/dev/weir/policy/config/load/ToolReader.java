@@ -51,7 +51,7 @@ record ToolReader(Catalog<McpServer> servers, Set<String> models, SchemaReader s
         if (server.get("url").isPresent() == !command.isEmpty()) {
             return server.reject("needs either a command or a url, such as command: [npx, my-server]");
         }
-        if (server.get("command").isScalar() && command.get(0).contains(" ")) {
+        if (server.get("command").isScalar() && command.getFirst().contains(" ")) {
             return server.get("command")
                     .reject("is run with no shell. Write it as a list of words, such as [npx, my-server]");
         }
