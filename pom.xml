@@ -25,6 +25,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- For tests, what the launcher and the jar's manifest allow the libraries. -->
+    <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
     <kafka.version>4.4.0</kafka.version>
     <mcp.version>2.2.1</mcp.version>
     <!-- Byte arrays in records are Kafka payloads, which are passed on and never compared. -->
@@ -312,7 +314,7 @@
           <version>3.7.0</version>
           <configuration>
             <!-- These tests start many programs, and mostly wait for them. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <argLine>${argLine} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <forkCount>2</forkCount>
           </configuration>
         </plugin>
