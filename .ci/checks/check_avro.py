@@ -1,6 +1,7 @@
 """Confluent's own client writes Avro requests and reads Avro results, through a real registry."""
 
 import json
+import os
 import threading
 import unittest
 from base64 import b64encode
@@ -15,6 +16,7 @@ from confluent_kafka.schema_registry import SchemaRegistryClient
 from confluent_kafka.schema_registry.avro import AvroDeserializer, AvroSerializer
 from confluent_kafka.serialization import MessageField, SerializationContext
 
+from package import TOOLS
 from support import HOST, ROOT, SHARED, Check, Json, Process, Reply
 from support import free_ports, http_status, last_words, one_task, parse_lines, serving, stub_provider, weir, write_config
 
@@ -64,7 +66,9 @@ class Avro(Check):
         super().setUpClass()
         registry_port, broker_port = free_ports(2)
         command = [SHARED / "tools/real-registry", str(registry_port)]
-        registry = cls.enterClassContext(Process("registry", cls.folder, command))
+        # The registry is built with a plugin that fails on Maven 3.10.
+        older = {"JAVA_HOME": f"{TOOLS}/lib/jvm", "PATH": f"{TOOLS}/bin:{os.environ['PATH']}"}
+        registry = cls.enterClassContext(Process("registry", cls.folder, command, **older))
         registry.wait_for("its API", lambda: http_status(registry_port, API + "/subjects") == 200, 600)
         url = f"http://{HOST}:{registry_port}{API}"
         cls.registry = SchemaRegistryClient({"url": url})
