@@ -38,7 +38,11 @@ public record Line(
 
     public record Queued(Ticket ticket, long tag, boolean favoured) implements Stored {
         String place() {
-            return Rows.ordered(tag) + ticket.run() + '/' + ticket.id().serial();
+            return Rows.ordered(tag)
+                    + ticket.run()
+                    + '/'
+                    + ticket.id().serial()
+                    + ticket.id().rowSuffix();
         }
     }
 

@@ -156,14 +156,15 @@ final class Approval {
         String data = requireNonNullElse(command.text(), "A person confirmed that the call took effect.");
         return resume(
                 command,
-                use.in(
-                        Use.State.OK,
-                        new Envelope(
-                                        true,
-                                        JsonText.of(TextNode.valueOf(data)),
-                                        null,
-                                        new Envelope.Meta(use.call().name(), 0, null, false))
-                                .json()));
+                use.approved(command.by())
+                        .in(
+                                Use.State.OK,
+                                new Envelope(
+                                                true,
+                                                JsonText.of(TextNode.valueOf(data)),
+                                                null,
+                                                new Envelope.Meta(use.call().name(), 0, null, false))
+                                        .json()));
     }
 
     private RunState resume(Command command, Use decided) {

@@ -163,10 +163,10 @@ public record Execution(
         return retrial == null ? null : retrial.note();
     }
 
-    /** Each of a step's tool calls numbers its own tries. */
     AttemptId idOf(Call call) {
-        return new AttemptId(
-                call.aim().purpose() == Purpose.TOOL ? id + '/' + call.aim().basis() : id, call.serial());
+        return call.aim().purpose() == Purpose.TOOL
+                ? AttemptId.ofToolCall(id, requireNonNull(call.aim().basis()), call.serial())
+                : new AttemptId(id, call.serial());
     }
 
     Chores.Cause cause() {

@@ -56,8 +56,9 @@ class AnyFaultsTest {
                             Does.refuse("no"),
                             Does.timeOut(),
                             Does.notConnect(),
+                            Does.giveBack(),
                             Does.die())
-                    .get(random.nextInt(7));
+                    .get(random.nextInt(8));
             if (does.circumstance() != Reply.Circumstance.NEVER_SENT) {
                 mayHaveActed.add(use);
             }

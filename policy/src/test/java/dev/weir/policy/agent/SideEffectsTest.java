@@ -62,6 +62,8 @@ class SideEffectsTest {
 
         assertThat(result).returns(Result.Status.SUCCESS, Result::status).returns("reviewer", Result::decidedBy);
         assertThat(actions(result)).containsExactly(listed);
+        assertThat(result.actions().getFirst().approvedBy())
+                .isEqualTo(action == RunMessage.Action.REJECT ? null : "reviewer");
         assertThat(rig.uses)
                 .hasSize(calls)
                 .extracting(use -> use.call().idempotencyKey())

@@ -16,6 +16,7 @@ import dev.weir.policy.conversation.ToolSpec;
 import dev.weir.policy.protocol.GateMessage;
 import dev.weir.policy.rig.Does;
 import dev.weir.policy.rig.Rig;
+import dev.weir.policy.rig.Says;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -140,5 +141,20 @@ class ToolFaultsTest {
                 .using(use -> Does.costing("1", new BigDecimal("0.5")));
 
         assertThat(rig.result().costUsd()).isEqualByComparingTo("0.5003");
+    }
+
+    @Test
+    void callsOfOneStepThatAreGivenBackTogetherEachKeepAPlaceInLine() {
+        Rig rig = rig("", "limits: {requests_per_minute: 30}")
+                .replying(plan(Says.toolCalls("search", SEARCH, "search", "{\"q\":\"b\"}", "search", "{\"q\":\"c\"}")));
+        rig.using(
+                _ -> rig.uses.size() <= 3 ? Does.giveBack().after(10_000 - 2_000L * rig.uses.size()) : Does.give("1"));
+
+        rig.submit("{'input': 'hi'}").advance(Duration.ofMinutes(1));
+
+        assertThat(rig.results)
+                .singleElement()
+                .extracting(Agents::actions)
+                .isEqualTo(List.of("search ok", "search ok", "search ok"));
     }
 }

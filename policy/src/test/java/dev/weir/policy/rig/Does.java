@@ -9,7 +9,7 @@ import dev.weir.policy.protocol.RunMessage;
 import java.math.BigDecimal;
 import java.util.List;
 
-/** What a scripted tool does with a call, and how long it takes. A null envelope is that of an executor which died. */
+/** What a scripted tool does with a call, and how long it takes. A null envelope is that of an executor which died, or gave the job back. */
 public record Does(Outcome outcome, Reply.Circumstance circumstance, Envelope envelope, long latencyMs) {
     public static Does give(String json) {
         return costing(json, null);
@@ -41,13 +41,18 @@ public record Does(Outcome outcome, Reply.Circumstance circumstance, Envelope en
         return new Does(Outcome.LOST, Reply.Circumstance.UNANSWERED, null, 12_000);
     }
 
+    /** The executor gets the job too late to start it. */
+    public static Does giveBack() {
+        return new Does(Outcome.LOST, Reply.Circumstance.NEVER_SENT, null, 5);
+    }
+
     public Does after(long millis) {
         return new Does(outcome, circumstance, envelope, millis);
     }
 
     RunMessage answer(AttemptId id, long now) {
         return envelope == null
-                ? new RunMessage.Unanswered(id, true)
+                ? new RunMessage.Unanswered(id, circumstance != Reply.Circumstance.NEVER_SENT)
                 : new RunMessage.Classified(
                         id,
                         outcome,
