@@ -66,8 +66,9 @@ class Avro(Check):
         super().setUpClass()
         registry_port, broker_port = free_ports(2)
         command = [SHARED / "tools/real-registry", str(registry_port)]
-        # The registry is built with a plugin that fails on Maven 3.10.
-        older = {"JAVA_HOME": f"{TOOLS}/lib/jvm", "PATH": f"{TOOLS}/bin:{os.environ['PATH']}"}
+        # It can be built neither on Java 25 nor with Maven 3.10.
+        java = os.environ["WEIR_TEST_JAVA_17"]
+        older = {"JAVA_HOME": java, "PATH": f"{java}/bin:{TOOLS}/bin:{os.environ['PATH']}"}
         registry = cls.enterClassContext(Process("registry", cls.folder, command, **older))
         registry.wait_for("its API", lambda: http_status(registry_port, API + "/subjects") == 200, 600)
         url = f"http://{HOST}:{registry_port}{API}"
