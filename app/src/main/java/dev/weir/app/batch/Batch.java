@@ -3,9 +3,11 @@ package dev.weir.app.batch;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Stopwatch;
 import dev.weir.app.CannotRun;
 import dev.weir.app.runtime.Closer;
 import dev.weir.app.runtime.Instance;
+import dev.weir.client.Partitions;
 import dev.weir.model.Event;
 import dev.weir.model.Json;
 import dev.weir.model.Result;
@@ -15,16 +17,26 @@ import dev.weir.policy.money.BudgetMachine;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Takes the rows of a plan through an instance, and hands over one result each, in the plan's order. */
 public final class Batch implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Batch.class);
     private static final Duration POLL = Duration.ofMillis(25);
 
-    /** Time for the last outcomes to pass through the flow. */
+    /** Time for what the flow has committed to be read. */
     private static final long SETTLE_MS = 2_000;
+
+    private static final Duration FLOW_PATIENCE = Duration.ofSeconds(30);
 
     private static final int ROWS_PER_ROUND = 2_000;
 
@@ -35,6 +47,7 @@ public final class Batch implements AutoCloseable {
     private final Progress progress;
     private final Sink sink;
     private final @Nullable String runAccount;
+    private final String flowGroup;
     private final CompletableFuture<CannotRun> failure;
     private final Submitter submitter;
     private final Feed feed;
@@ -61,6 +74,7 @@ public final class Batch implements AutoCloseable {
         this.progress = progress;
         this.sink = sink;
         this.runAccount = config.runAccount();
+        this.flowGroup = config.kafka().applicationId();
         this.failure = instance.failure();
         this.submitter = closer.add(new Submitter(config, plan, journal, instance.connection(), failure));
         this.feed = closer.add(new Feed(instance, journal, new Listener()));
@@ -113,12 +127,34 @@ public final class Batch implements AutoCloseable {
     private void drain() {
         progress.stopping(instance.runningCalls());
         instance.drain();
+        awaitFlow();
         int open = -1;
         while (window.size() != open && window.size() > 0) {
             open = window.size();
             for (long end = System.currentTimeMillis() + SETTLE_MS; System.currentTimeMillis() < end; ) {
                 feed.poll(POLL);
             }
+        }
+    }
+
+    /** Until it has taken every outcome so far. Should that fail, the next run finds their results. */
+    private void awaitFlow() {
+        Stopwatch waited = Stopwatch.createStarted();
+        try {
+            Map<TopicPartition, Long> marks = submitter.markOutcomes().get(FLOW_PATIENCE.toSeconds(), TimeUnit.SECONDS);
+            while (!failure.isDone() && waited.elapsed().compareTo(FLOW_PATIENCE) < 0) {
+                Map<TopicPartition, Long> read =
+                        Partitions.readBy(instance.connection().admin(), flowGroup);
+                if (marks.entrySet().stream()
+                        .allMatch(mark -> read.getOrDefault(mark.getKey(), 0L) >= mark.getValue())) {
+                    return;
+                }
+                feed.poll(POLL);
+            }
+        } catch (ExecutionException | TimeoutException e) {
+            LOG.warn("The last outcomes could not be waited for", e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 

@@ -17,16 +17,21 @@ import dev.weir.model.Result;
 import dev.weir.policy.config.Agent;
 import dev.weir.policy.config.Config;
 import dev.weir.policy.config.Task;
+import dev.weir.policy.host.Codec;
 import dev.weir.policy.machine.Header;
 import dev.weir.policy.protocol.RunMessage;
+import dev.weir.policy.protocol.WatchMessage;
 import dev.weir.policy.request.Intake;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 
 /** Puts a plan's rows into the pipeline and takes them out again, with the journal kept in step. */
 final class Submitter implements AutoCloseable {
@@ -89,6 +94,28 @@ final class Submitter implements AutoCloseable {
     void cancelPending() {
         journal.pending().forEach(this::cancel);
         producer.flush();
+    }
+
+    /** Writes a heartbeat that means nothing behind the outcomes of each partition, and gives the places of those. */
+    CompletableFuture<Map<TopicPartition, Long>> markOutcomes() {
+        var marks = new CompletableFuture<Map<TopicPartition, Long>>();
+        Map<TopicPartition, Long> places = new ConcurrentHashMap<>();
+        byte[] mark = Codec.encode(new WatchMessage.Heartbeat("weir run", List.of()));
+        for (int partition = 0; partition < layout.partitions(); partition++) {
+            var record = new ProducerRecord<>(
+                    cluster.name(Topic.CLASSIFIED), partition, WatchMessage.KEY.getBytes(UTF_8), mark);
+            var _ = producer.send(record, (stored, fault) -> {
+                if (fault != null) {
+                    marks.completeExceptionally(fault);
+                    return;
+                }
+                places.put(new TopicPartition(stored.topic(), stored.partition()), stored.offset());
+                if (places.size() == layout.partitions()) {
+                    marks.complete(places);
+                }
+            });
+        }
+        return marks;
     }
 
     /** Throws a result away if it only says that an earlier run stopped, or that the row's deadline passed since. */
