@@ -26,7 +26,7 @@
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- For tests, what the launcher and the jar's manifest allow the libraries. -->
-    <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+    <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:MetaspaceSize=256m</argLine>
     <kafka.version>4.4.0</kafka.version>
     <mcp.version>2.2.1</mcp.version>
     <!-- Byte arrays in records are Kafka payloads, which are passed on and never compared. -->

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import java.util.random.RandomGenerator;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -94,13 +95,22 @@ final class HostProcessor extends PacedProcessor<String, Message, Target, byte[]
 
     @Override
     boolean tick() {
+        countWaiting();
+        return withinBudget(requireNonNull(host)::wakeSome);
+    }
+
+    @Override
+    boolean beforeCommit() {
+        return withinBudget(requireNonNull(host)::wakeHubs);
+    }
+
+    private boolean withinBudget(LongPredicate wake) {
         long started = System.nanoTime();
         boolean woke = false;
         while (System.nanoTime() - started < TIMER_BUDGET_NANOS
-                && requireNonNull(host).wakeSome(context().currentSystemTimeMs())) {
+                && wake.test(context().currentSystemTimeMs())) {
             woke = true;
         }
-        countWaiting();
         return woke;
     }
 

@@ -11,8 +11,6 @@ abstract class PacedProcessor<K, V, L, W> extends ContextualProcessor<K, V, L, W
     /** Punctuation runs between polls, so this means as often as it can. */
     private static final Duration EVERY_ROUND = Duration.ofMillis(1);
 
-    private long lastRound;
-
     abstract void handle(Record<K, V> record);
 
     /** Does what is due without a record, and tells whether there was anything. */
@@ -20,25 +18,30 @@ abstract class PacedProcessor<K, V, L, W> extends ContextualProcessor<K, V, L, W
         return false;
     }
 
+    /** Like {@link #tick}, for what is best done once, as the last thing in a transaction. */
+    boolean beforeCommit() {
+        return false;
+    }
+
     @Override
     public void init(ProcessorContext<L, W> context) {
         super.init(context);
-        context.schedule(EVERY_ROUND, PunctuationType.WALL_CLOCK_TIME, time -> {
-            lastRound = CommitPace.ofThisThread().round(lastRound);
-            commitIfDue(tick());
-        });
+        context.schedule(EVERY_ROUND, PunctuationType.WALL_CLOCK_TIME, this::round);
     }
 
     @Override
     public final void process(Record<K, V> record) {
         handle(record);
-        commitIfDue(true);
+        CommitPace.ofThisThread().worked(context().currentSystemTimeMs());
     }
 
-    private void commitIfDue(boolean worked) {
+    /** Streams commits after it has punctuated every task, so each has its last word. */
+    private void round(long now) {
         CommitPace pace = CommitPace.ofThisThread();
-        long now = context().currentSystemTimeMs();
-        if (worked) {
+        if (tick()) {
+            pace.worked(now);
+        }
+        if (pace.isDue(now) && beforeCommit()) {
             pace.worked(now);
         }
         if (pace.takeTurn(now)) {

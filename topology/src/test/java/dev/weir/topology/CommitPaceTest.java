@@ -3,22 +3,40 @@ package dev.weir.topology;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CommitPaceTest {
     private final CommitPace pace = new CommitPace();
     private long now = 1_000_000;
-    private long round;
 
+    /** On a thread that spends no time on its records or its commits. */
     private int commitsInASecond(int records) {
         int commits = 0;
         for (int ms = 0; ms < 1_000; ms++) {
+            var _ = pace.beginPoll(now);
+            pace.endPoll(++now);
             for (int record = ms * records / 1_000; record < (ms + 1) * records / 1_000; record++) {
                 pace.worked(now);
             }
-            round = pace.round(round);
-            commits += pace.takeTurn(++now) ? 1 : 0;
+            commits += pace.takeTurn(now) ? 1 : 0;
         }
         return commits;
+    }
+
+    /** Each record takes a millisecond. Gives how many were done. */
+    private int workOffABacklog(long forMs, long commitMs) {
+        int records = 0;
+        for (long end = now + forMs; now < end; records++) {
+            pace.worked(++now);
+            if (pace.takeTurn(now)) {
+                // Other tasks finish their round between the asking and the commit.
+                pace.worked(now);
+                now += commitMs;
+                pace.committed(now);
+            }
+        }
+        return records;
     }
 
     @Test
@@ -33,28 +51,33 @@ class CommitPaceTest {
 
     @Test
     void slowCommitsDoNotKeepABacklogToOneRecordEach() {
-        int records = 0;
-        for (long end = now + 2_000; now < end; records++) {
-            pace.worked(++now);
-            boolean commits = pace.takeTurn(now);
-            // Punctuation comes between asking for a commit and making it.
-            round = pace.round(round);
-            boolean again = pace.takeTurn(now + 1);
-            now += commits || again ? 30 : 0;
-        }
+        assertThat(workOffABacklog(2_000, 30)).isGreaterThan(1_300);
+    }
 
-        assertThat(records).isGreaterThan(1_300);
+    @ParameterizedTest
+    @ValueSource(ints = {5, 30, 70})
+    void aBacklogGetsMostOfTheThreadWhateverACommitTakes(int commitMs) {
+        workOffABacklog(3_000, commitMs);
+
+        assertThat(workOffABacklog(10_000, commitMs)).isGreaterThan(7_500);
     }
 
     @Test
     void aLightLoadAfterABacklogIsCommittedAtOnceAgain() {
-        for (int records = 0; records < 1_000; records++) {
-            pace.worked(++now);
-            var _ = pace.takeTurn(now);
-        }
+        workOffABacklog(1_000, 30);
         commitsInASecond(100);
 
         assertThat(commitsInASecond(100)).isEqualTo(100);
+    }
+
+    @Test
+    void everyTaskLearnsOfACommitThatOneHasAskedFor() {
+        pace.worked(now);
+        assertThat(pace.takeTurn(now)).isTrue();
+        assertThat(pace.isDue(now)).isTrue();
+
+        pace.committed(now);
+        assertThat(pace.isDue(now)).isFalse();
     }
 
     @Test
@@ -67,14 +90,13 @@ class CommitPaceTest {
 
     @Test
     void aPollEndsWhenACommitIsDueAndIsLongOnlyWhenIdle() {
-        var fresh = new CommitPace();
-        fresh.worked(10_000);
-        assertThat(fresh.takeTurn(10_000)).isTrue();
-        assertThat(fresh.pollMs(10_000)).isEqualTo(10);
-        assertThat(fresh.pollMs(20_000)).isEqualTo(CommitPace.IDLE_POLL_MS);
+        pace.worked(10_000);
+        assertThat(pace.takeTurn(10_000)).isTrue();
+        assertThat(pace.beginPoll(10_000)).isEqualTo(10);
+        assertThat(pace.beginPoll(20_000)).isEqualTo(CommitPace.IDLE_POLL_MS);
 
-        fresh.worked(10_000);
-        assertThat(fresh.takeTurn(10_000)).isFalse();
-        assertThat(fresh.pollMs(10_000)).isEqualTo(1);
+        pace.worked(10_000);
+        assertThat(pace.takeTurn(10_000)).isFalse();
+        assertThat(pace.beginPoll(10_000)).isEqualTo(1);
     }
 }

@@ -49,6 +49,11 @@ final class Clerk {
     private Line line;
     private @Nullable String sweepFrom;
     private News news;
+    private long reportedAt;
+    private long reportAt;
+
+    /** The line as the gate has heard of it, or will by {@link #reportAt}. */
+    private Waiting accounted;
 
     Clerk(Desk desk, Turn turn, Chains chains, long maxBytesOut) {
         this.chains = chains;
@@ -65,6 +70,9 @@ final class Clerk {
         this.line = desk.line();
         this.sweepFrom = desk.sweepFrom();
         this.news = desk.news();
+        this.reportedAt = desk.reportedAt();
+        this.reportAt = desk.reportAt();
+        this.accounted = desk.line().waiting();
     }
 
     Desk take(DeskMessage message) {
@@ -146,6 +154,9 @@ final class Clerk {
 
     Desk woken() {
         sweep();
+        if (turn.now() >= reportAt) {
+            report();
+        }
         return done(false);
     }
 
@@ -278,22 +289,16 @@ final class Clerk {
         return quotaEpoch != null && quotaEpoch == outlook.epoch();
     }
 
-    /** Reports at once if the news is {@code urgent} or the last report is old, and else sets a time to. */
+    /** Sets a time to report any news. That is the end of this transaction if the news is {@code urgent} or the last report old. */
     private Desk done(boolean urgent) {
-        boolean hasNews = before.reportAt() != Machine.NEVER
-                || !news.equals(News.NONE)
-                || !line.waiting().equals(before.line().waiting());
-        long due = before.reportedAt() + REPORT_EVERY_MS;
-        boolean reports = hasNews && (urgent || turn.now() >= due || turn.now() < before.reportedAt());
-        if ((reports || spare >= SERVED_TOGETHER) && outlook.share() > 0) {
-            serve(List.of(), false, 0);
+        if (spare >= SERVED_TOGETHER) {
+            serveKept();
         }
-        if (reports) {
-            // A desk with no room asks for no slots, which other desks can use.
-            turn.send(
-                    Turn.Hop.GATE,
-                    turn.key(),
-                    new GateMessage.Report(turn.partition(), hasRoom() ? line.waiting() : Waiting.NOBODY, news));
+        if (!news.equals(News.NONE) || !line.waiting().equals(accounted)) {
+            reportAt = Math.min(reportAt, urgent ? turn.now() : Math.min(reportedAt, turn.now()) + REPORT_EVERY_MS);
+        }
+        if (room() <= 0 && !line.isEmpty()) {
+            reportAt = Math.min(reportAt, turn.now() + LOOK_FOR_ROOM_MS);
         }
         return new Desk(
                 outlook,
@@ -305,10 +310,27 @@ final class Clerk {
                 quotaEpoch,
                 line,
                 sweepFrom,
-                reports ? News.NONE : news,
-                reports ? turn.now() : before.reportedAt(),
-                hasNews && !reports
-                        ? due
-                        : room() <= 0 && !line.isEmpty() ? turn.now() + LOOK_FOR_ROOM_MS : Machine.NEVER);
+                news,
+                reportedAt,
+                reportAt);
+    }
+
+    private void serveKept() {
+        if (outlook.share() > 0) {
+            serve(List.of(), false, 0);
+        }
+    }
+
+    private void report() {
+        serveKept();
+        // A desk with no room asks for no slots, which other desks can use.
+        turn.send(
+                Turn.Hop.GATE,
+                turn.key(),
+                new GateMessage.Report(turn.partition(), hasRoom() ? line.waiting() : Waiting.NOBODY, news));
+        news = News.NONE;
+        accounted = line.waiting();
+        reportedAt = turn.now();
+        reportAt = Machine.NEVER;
     }
 }

@@ -24,10 +24,16 @@ final class Round {
     /** Slots are dealt this far ahead. Further would smooth more over a late tick, and react later to a 429. */
     private static final long HORIZON_MS = 160;
 
+    /** A round that comes late expects the next to be as late, and deals up to this much further. */
+    private static final long MOST_LATENESS_MS = 300;
+
     /** Calls that are late bunch up, so the grace must be within the share of a minute's limit that is left unused. */
     private static final long GRACE_MS = 1_000;
 
     private static final long LONG_GRACE_MS = 10_000;
+    /** Spares for this long spare a steady trickle the trip through the gate, even while other models make that slow. */
+    private static final double SPARE_SECONDS = 4;
+
     private static final double FREE_RATE = 320;
 
     private static final long AHEAD_OF_PACE_MS = 750;
@@ -55,6 +61,7 @@ final class Round {
     private final double callsPerSecond;
     private final double tokensPerSecond;
     private final long earliestSlot;
+    private final long horizon;
     private Circuit circuit;
     private Meter meter;
     private int next;
@@ -84,6 +91,7 @@ final class Round {
         // Far from any limit, a round that comes late makes up for it. Else a busy pipeline would throttle itself.
         boolean behind = isFree() && gate.wakeAt() < now;
         this.earliestSlot = LEAD_MS + (behind ? Math.max(gate.wakeAt(), now - MOST_CATCH_UP_MS) : now);
+        this.horizon = now + HORIZON_MS + Math.clamp(now - gate.wakeAt(), 0, MOST_LATENESS_MS);
         this.next = gate.next();
         this.room = rules.concurrency(seats.size())
                 - seats.stream().mapToInt(Seat::permitsOut).sum();
@@ -108,7 +116,7 @@ final class Round {
     }
 
     private void dealSlots() {
-        while (room > 0 && nextSlot() <= now + HORIZON_MS) {
+        while (room > 0 && nextSlot() <= horizon) {
             OptionalInt seat = nextInLine();
             if (seat.isEmpty()) {
                 return;
@@ -148,7 +156,7 @@ final class Round {
         boolean changed = seat.told() != outlook.epoch() || seat.toldPause() != outlook.pausedUntil();
         // Spare permits count as running, so an idle desk must not sit on them while another waits for room.
         boolean recall = seat.spare() > 0 && !seat.recalled() && (held || changed || (unmet && room <= 0));
-        boolean scarce = unmet && (!isFree() || nextSlot() > now + HORIZON_MS);
+        boolean scarce = unmet && (!isFree() || nextSlot() > horizon);
         int spare = held || scarce || recall ? 0 : topUp(seat);
         if (dealt.isEmpty() && spare == 0 && !recall && !changed && seat.toldShare() == outlook.share()) {
             return seat;
@@ -168,7 +176,8 @@ final class Round {
         }
         double perSecond = Math.min(callsPerSecond, tokensPerSecond / meter.tokensPerCall()) / seats.size();
         // They are also earned by use, so that a cold start is paced.
-        double earned = Math.min(perSecond * seconds, 1 + gate.demand().started() / seats.size());
+        double earned =
+                Math.min(perSecond * seconds, 1 + SPARE_SECONDS * gate.demand().started() / seats.size());
         int target = (int) Math.min(
                 Math.max(earned, Math.min(1, perSecond)),
                 rules.concurrency(seats.size()) / (isFree() ? 2.0 : 4.0) / seats.size());

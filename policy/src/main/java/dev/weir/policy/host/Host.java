@@ -37,7 +37,7 @@ public final class Host {
     /** The actors that the current record has touched. Each is written once, however many turns it takes. */
     private final Map<Address, Actor<?, ?>> touched = new LinkedHashMap<>();
 
-    private final Map<Address, Actor<?, ?>> hubs = new HashMap<>();
+    private final Map<Address, Actor<?, ?>> hubs = new LinkedHashMap<>();
     private final Deque<Letter> letters = new ArrayDeque<>();
     private long now;
     private boolean started;
@@ -67,16 +67,27 @@ public final class Host {
         settle();
     }
 
-    /** Wakes some of the actors that are due. Returns false if there were none. */
+    /** Wakes some of the actors that are due, but no hub. Returns false if there were none. */
     public boolean wakeSome(long time) {
         advanceTo(time);
-        List<Address> due = timers.takeDue(now, TIMERS_PER_SCAN);
-        for (Address address : due) {
-            actor(address).wake();
-            deliverLetters();
-        }
-        settle();
-        return !due.isEmpty();
+        return wake(timers.takeDue(now, TIMERS_PER_SCAN));
+    }
+
+    /**
+     * Wakes the hubs that are due, and returns false if there were none. Nothing is seen before its commit, so waking them
+     * just before it delays nothing, and keeps their talk from growing when the thread is slow.
+     */
+    public boolean wakeHubs(long time) {
+        advanceTo(time);
+        return wake(hubs.values().stream()
+                .filter(hub -> hub.armed <= now)
+                .map(hub -> hub.address)
+                .toList());
+    }
+
+    /** When the first hub wants to be woken. Hubs are on the heap, so they need no timers in the store. */
+    public long hubsDueAt() {
+        return hubs.values().stream().mapToLong(hub -> hub.armed).min().orElse(Machine.NEVER);
     }
 
     /** The states of one kind of hub, by key. */
@@ -100,6 +111,15 @@ public final class Host {
                             actor(Address.ofStateKey(state.getKey(), 0)).restart());
             settle();
         }
+    }
+
+    private boolean wake(List<Address> due) {
+        for (Address address : due) {
+            actor(address).wake();
+            deliverLetters();
+        }
+        settle();
+        return !due.isEmpty();
     }
 
     private void settle() {
@@ -178,7 +198,7 @@ public final class Host {
                 saved = state;
             }
             long dueAt = dueAt();
-            if (dueAt != Machine.NEVER && dueAt != armed) {
+            if (dueAt != Machine.NEVER && dueAt != armed && !machine.isHub()) {
                 timers.set(address, dueAt, now);
             }
             armed = dueAt;

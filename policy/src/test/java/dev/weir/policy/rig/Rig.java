@@ -54,6 +54,7 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** The whole flow with no Kafka and no network: real machines, stores and checks on a fake clock. */
@@ -220,7 +221,11 @@ public final class Rig {
     public Rig advance(Duration time) {
         long end = now + time.toMillis();
         while (true) {
-            long timer = stores.stream().mapToLong(MemoryStore::nextTimer).min().orElseThrow();
+            long timer = LongStream.concat(
+                            stores.stream().mapToLong(MemoryStore::nextTimer),
+                            hosts.stream().mapToLong(Host::hubsDueAt))
+                    .min()
+                    .orElseThrow();
             long next = Math.min(
                     timer, agenda.isEmpty() ? Long.MAX_VALUE : agenda.peek().at());
             if (next > end) {
@@ -230,6 +235,7 @@ public final class Rig {
             now = Math.max(now, next);
             if (timer == next) {
                 hosts.forEach(host -> host.wakeSome(now));
+                hosts.forEach(host -> host.wakeHubs(now));
             } else {
                 agenda.poll().action().run();
             }
