@@ -59,4 +59,9 @@ public final class Partitions {
                 .collect(Collectors.toMap(
                         Map.Entry::getKey, entry -> entry.getValue().offset()));
     }
+
+    /** Whether a reader at {@code positions} has come to all of {@code ends}. */
+    public static boolean covers(Map<TopicPartition, Long> positions, Map<TopicPartition, Long> ends) {
+        return ends.entrySet().stream().allMatch(end -> positions.getOrDefault(end.getKey(), -1L) >= end.getValue());
+    }
 }

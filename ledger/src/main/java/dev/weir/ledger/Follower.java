@@ -155,7 +155,7 @@ final class Follower implements AutoCloseable {
             if (!inStep) {
                 Map<TopicPartition, Long> before = stored;
                 stored = projection.positions();
-                if (!covers(stored, before)) {
+                if (!Partitions.covers(stored, before)) {
                     return;
                 }
                 inStep = true;
@@ -165,7 +165,7 @@ final class Follower implements AutoCloseable {
             List<ConsumerRecord<byte[], byte[]>> batch = read(consumer);
             Map<TopicPartition, Long> reached =
                     partitions.stream().collect(Collectors.toMap(partition -> partition, consumer::position));
-            if (!covers(stored, reached)) {
+            if (!Partitions.covers(stored, reached)) {
                 stored = projection.apply(stored, batch, reached);
             }
             release();
@@ -224,7 +224,7 @@ final class Follower implements AutoCloseable {
     private boolean isAwaited(Consumer<byte[], byte[]> consumer) {
         release();
         return waiters.stream()
-                .anyMatch(waiter -> covers(
+                .anyMatch(waiter -> Partitions.covers(
                         consumer.assignment().stream()
                                 .collect(Collectors.toMap(partition -> partition, consumer::position)),
                         waiter.ends()));
@@ -232,11 +232,7 @@ final class Follower implements AutoCloseable {
 
     private void release() {
         waiters.removeIf(waiter -> waiter.done().isDone()
-                || (covers(stored, waiter.ends()) && waiter.done().complete(null)));
-    }
-
-    static boolean covers(Map<TopicPartition, Long> positions, Map<TopicPartition, Long> ends) {
-        return ends.entrySet().stream().allMatch(end -> positions.getOrDefault(end.getKey(), -1L) >= end.getValue());
+                || (Partitions.covers(stored, waiter.ends()) && waiter.done().complete(null)));
     }
 
     private CompletableFuture<Map<String, TopicDescription>> describe(Collection<Topic> topics) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.client.Cluster;
 import dev.weir.client.EventTypes;
+import dev.weir.client.Partitions;
 import dev.weir.client.Records;
 import dev.weir.client.Topic;
 import dev.weir.model.Event;
@@ -83,7 +84,7 @@ final class Projection {
         Map<TopicPartition, Long> stored = new HashMap<>();
         database.inTransaction(() -> {
             stored.putAll(positions());
-            if (!Follower.covers(stored, from)) {
+            if (!Partitions.covers(stored, from)) {
                 throw new IllegalStateException(
                         "The database has lost rows, as in a failover. They will be read again.");
             }

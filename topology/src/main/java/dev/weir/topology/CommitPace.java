@@ -1,5 +1,7 @@
 package dev.weir.topology;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * When one stream thread commits. Every hop waits for a commit, and a commit costs as much as some hundred records. So
  * a quiet thread commits almost at once, and a busy one in batches that grow with its load and with what a commit takes.
@@ -29,7 +31,9 @@ final class CommitPace {
     private long committedAt;
     private long openedAt;
     private int uncommitted;
-    private boolean asked;
+
+    /** Whether this round of punctuation ends in a commit, once its first task has asked. */
+    private @Nullable Boolean due;
 
     /** Of the time outside commits, the share that was not spent in polls. A rate cannot show that: slow commits keep it low. */
     private double busy;
@@ -41,6 +45,11 @@ final class CommitPace {
         return PACES.get();
     }
 
+    void processed(long now) {
+        due = null;
+        worked(now);
+    }
+
     void worked(long now) {
         if (uncommitted++ == 0) {
             openedAt = now;
@@ -50,7 +59,7 @@ final class CommitPace {
     /** Tells how long the thread may wait for records. */
     long beginPoll(long now) {
         account(now, 1);
-        asked = false;
+        due = null;
         if (uncommitted > 0) {
             return Math.clamp((long) Math.ceil(msToTurn(now)), 1, BUSY_POLL_MS);
         }
@@ -61,10 +70,13 @@ final class CommitPace {
         account(now, 0);
     }
 
-    /** Whether what is done now will be committed at once. */
+    /** Whether what is done now will be committed at once. Every task of a round gets one answer, so none is always too early. */
     boolean isDue(long now) {
         account(now, 1);
-        return asked || msToTurn(now) <= 0;
+        if (due == null) {
+            due = msToTurn(now) <= 0;
+        }
+        return due;
     }
 
     /** If this returns true, the caller must ask for a commit. */
@@ -75,16 +87,15 @@ final class CommitPace {
         recordsPerSecond = rate(now) + uncommitted * 1_000 / MEMORY_MS;
         committedAt = now;
         uncommitted = 0;
-        asked = true;
         return true;
     }
 
-    /** The commit also covers what was done since it was asked for. */
+    /** Streams also commits unasked. */
     void committed(long now) {
         commitMs += (Math.clamp(now - accountedTo, 0, LONGEST_MS) - commitMs) / 2;
         accountedTo = now;
         uncommitted = 0;
-        asked = false;
+        due = null;
     }
 
     private void account(long now, double share) {

@@ -17,7 +17,7 @@ class CommitPaceTest {
             var _ = pace.beginPoll(now);
             pace.endPoll(++now);
             for (int record = ms * records / 1_000; record < (ms + 1) * records / 1_000; record++) {
-                pace.worked(now);
+                pace.processed(now);
             }
             commits += pace.takeTurn(now) ? 1 : 0;
         }
@@ -28,10 +28,8 @@ class CommitPaceTest {
     private int workOffABacklog(long forMs, long commitMs) {
         int records = 0;
         for (long end = now + forMs; now < end; records++) {
-            pace.worked(++now);
+            pace.processed(++now);
             if (pace.takeTurn(now)) {
-                // Other tasks finish their round between the asking and the commit.
-                pace.worked(now);
                 now += commitMs;
                 pace.committed(now);
             }
@@ -71,13 +69,17 @@ class CommitPaceTest {
     }
 
     @Test
-    void everyTaskLearnsOfACommitThatOneHasAskedFor() {
-        pace.worked(now);
+    void everyTaskOfARoundGetsOneAnswer() {
+        pace.processed(now);
         assertThat(pace.takeTurn(now)).isTrue();
         assertThat(pace.isDue(now)).isTrue();
 
         pace.committed(now);
         assertThat(pace.isDue(now)).isFalse();
+        assertThat(pace.isDue(now + 50)).isFalse();
+
+        pace.processed(now + 50);
+        assertThat(pace.isDue(now + 60)).isTrue();
     }
 
     @Test
@@ -90,12 +92,12 @@ class CommitPaceTest {
 
     @Test
     void aPollEndsWhenACommitIsDueAndIsLongOnlyWhenIdle() {
-        pace.worked(10_000);
+        pace.processed(10_000);
         assertThat(pace.takeTurn(10_000)).isTrue();
         assertThat(pace.beginPoll(10_000)).isEqualTo(10);
         assertThat(pace.beginPoll(20_000)).isEqualTo(CommitPace.IDLE_POLL_MS);
 
-        pace.worked(10_000);
+        pace.processed(10_000);
         assertThat(pace.takeTurn(10_000)).isFalse();
         assertThat(pace.beginPoll(10_000)).isEqualTo(1);
     }

@@ -143,10 +143,7 @@ public final class Batch implements AutoCloseable {
         try {
             Map<TopicPartition, Long> marks = submitter.markOutcomes().get(FLOW_PATIENCE.toSeconds(), TimeUnit.SECONDS);
             while (!failure.isDone() && waited.elapsed().compareTo(FLOW_PATIENCE) < 0) {
-                Map<TopicPartition, Long> read =
-                        Partitions.readBy(instance.connection().admin(), flowGroup);
-                if (marks.entrySet().stream()
-                        .allMatch(mark -> read.getOrDefault(mark.getKey(), 0L) >= mark.getValue())) {
+                if (Partitions.covers(Partitions.readBy(instance.connection().admin(), flowGroup), marks)) {
                     return;
                 }
                 feed.poll(POLL);

@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /** Adds endpoints. Each call is let in first, then read within the limits, then handled off the event loop. */
@@ -43,33 +44,42 @@ final class Routes {
     private final int maxBytes;
     private final Semaphore heap;
     private final WorkerExecutor threads;
+    private final BooleanSupplier reachesKafka;
 
     /** May block. Whatever takes long must be left to the future. */
     interface Endpoint {
         CompletableFuture<Answer> handle(Exchange exchange) throws IOException, InvalidRequest;
     }
 
-    Routes(Router router, Access access, Limits limits, WorkerExecutor threads) {
+    Routes(Router router, Access access, Limits limits, WorkerExecutor threads, BooleanSupplier reachesKafka) {
         this(
                 router,
                 access,
                 limits.maxBytes(),
                 new Semaphore(Ints.saturatedCast(Math.max(
                         2L * limits.maxBytes(), Headroom.ofThisProcess().httpBytes()))),
-                threads);
+                threads,
+                reachesKafka);
     }
 
-    private Routes(Router router, Access access, int maxBytes, Semaphore heap, WorkerExecutor threads) {
+    private Routes(
+            Router router,
+            Access access,
+            int maxBytes,
+            Semaphore heap,
+            WorkerExecutor threads,
+            BooleanSupplier reachesKafka) {
         this.router = router;
         this.access = access;
         this.maxBytes = maxBytes;
         this.heap = heap;
         this.threads = threads;
+        this.reachesKafka = reachesKafka;
     }
 
     /** For endpoints that must not share their threads with these. */
     Routes on(WorkerExecutor others) {
-        return new Routes(router, access, maxBytes, heap, others);
+        return new Routes(router, access, maxBytes, heap, others, reachesKafka);
     }
 
     void get(String path, Endpoint endpoint, Role... allowed) {
@@ -84,7 +94,8 @@ final class Routes {
 
     /** For an endpoint that checks a signature of its own. Until it has, a caller gets little of the heap, and none of other callers' share. */
     void postFromAnyone(String path, Endpoint endpoint) {
-        var small = new Routes(router, access, UNCHECKED_BYTES, new Semaphore(32 * UNCHECKED_BYTES), threads);
+        var small =
+                new Routes(router, access, UNCHECKED_BYTES, new Semaphore(32 * UNCHECKED_BYTES), threads, reachesKafka);
         router.post(path).handler(context -> small.serve(context, endpoint, request -> NOBODY));
     }
 
@@ -96,6 +107,7 @@ final class Routes {
         int share;
         try {
             caller = admission.apply(request);
+            requireKafka(request);
             share = reserve(request);
         } catch (ApiError e) {
             e.answer().send(context.response());
@@ -121,6 +133,13 @@ final class Routes {
                         ApiError.of(fault).answer().send(context.response());
                     }
                 });
+    }
+
+    /** Every POST writes to Kafka, whose client would keep the caller waiting for two minutes. */
+    private void requireKafka(HttpServerRequest request) {
+        if (request.method().equals(HttpMethod.POST) && !reachesKafka.getAsBoolean()) {
+            throw new ApiError(503, "unavailable", "No Kafka broker answers, so nothing was stored. Try again.");
+        }
     }
 
     private int reserve(HttpServerRequest request) {

@@ -46,7 +46,8 @@ final class Server {
                 router,
                 new Access(settings),
                 config.limits(),
-                instance.vertx().createSharedWorkerExecutor("weir-http-send", SENDING_THREADS));
+                instance.vertx().createSharedWorkerExecutor("weir-http-send", SENDING_THREADS),
+                instance::reachesKafka);
         Routes waiting = sending.on(instance.vertx().createSharedWorkerExecutor("weir-http-wait", WAITING_THREADS));
         new RequestsApi(operations).addTo(sending, waiting);
         new ChatApi(config, operations).addTo(sending);

@@ -162,8 +162,13 @@ public final class Instance implements AutoCloseable {
     }
 
     public boolean isReady() {
+        return (flow == null || flow.isRunning()) && watch != null && reachesKafka();
+    }
+
+    /** False from some seconds after the broker has stopped answering. */
+    public boolean reachesKafka() {
         BrokerWatch started = watch;
-        return (flow == null || flow.isRunning()) && started != null && started.isReachable();
+        return started == null || started.isReachable();
     }
 
     /** Whether another instance works the same topics, so that the two would share each other's requests. */

@@ -244,7 +244,7 @@ final class Round {
         long due = circuit.state() == State.PROBING ? circuit.until() : Machine.NEVER;
         if (unmet) {
             long ready = circuit.isClosed()
-                    ? room > 0 ? (long) nextSlot() - HORIZON_MS + TICK_MS : Machine.NEVER
+                    ? room > 0 ? (long) nextSlot() - (horizon - now) + TICK_MS : Machine.NEVER
                     : circuit.until();
             due = Math.max(now + TICK_MS, Math.min(now + IDLE_TICK_MS, ready));
         }

@@ -9,6 +9,7 @@ import dev.weir.model.Outcome;
 import dev.weir.model.Result;
 import dev.weir.policy.conversation.RateLimits;
 import dev.weir.policy.conversation.Usage;
+import dev.weir.policy.machine.Turn;
 import dev.weir.policy.rig.Rig;
 import dev.weir.policy.rig.SlidingLimit;
 import java.time.Duration;
@@ -214,6 +215,20 @@ class AdmissionTest {
 
         assertThat(fleet.calls("m", 10, 11)).hasSizeLessThan(45);
         assertThat(fleet.calls("m", 12, 15)).hasSizeBetween(57, 60);
+    }
+
+    @Test
+    void slowCommitsNeitherWasteALimitNorAddToTheTalkOfDesksAndGate() {
+        var fleet = new Fleet("limits: {requests_per_minute: 1200}", "models: m");
+        fleet.rig.replying(FINE).commitEvery(Duration.ofMillis(400));
+        fleet.submit(1_000, "");
+        fleet.pass(10);
+        fleet.rig.hops.clear();
+        fleet.pass(20);
+
+        assertThat(fleet.calls("m", 10, 30)).hasSizeBetween(380, 400);
+        // Each of the four desks reports once in each of the 50 commits, and gets a lease or two.
+        assertThat(fleet.rig.hops).filteredOn(Turn.Hop.GATE::equals).hasSizeLessThanOrEqualTo(4 * 50 * 3);
     }
 
     @Test

@@ -94,6 +94,7 @@ public final class Rig {
     private long now = START;
     private long order;
     private long gateStalledUntil;
+    private long commitEveryMs = 1;
 
     private record Pending(long at, long order, Runnable action) {}
 
@@ -163,6 +164,15 @@ public final class Rig {
         gateStalledUntil = now + time.toMillis();
     }
 
+    /** As on a slow stream thread: hubs are woken, and what they send is seen, only this often. */
+    public void commitEvery(Duration time) {
+        commitEveryMs = time.toMillis();
+    }
+
+    private long commitAfter(long time) {
+        return time == Long.MAX_VALUE ? time : Math.ceilDiv(Math.max(time, now), commitEveryMs) * commitEveryMs;
+    }
+
     public void limitDesksTo(long bytes) {
         bytesPerDesk = bytes;
     }
@@ -223,7 +233,7 @@ public final class Rig {
         while (true) {
             long timer = LongStream.concat(
                             stores.stream().mapToLong(MemoryStore::nextTimer),
-                            hosts.stream().mapToLong(Host::hubsDueAt))
+                            hosts.stream().mapToLong(host -> commitAfter(host.hubsDueAt())))
                     .min()
                     .orElseThrow();
             long next = Math.min(
@@ -235,7 +245,9 @@ public final class Rig {
             now = Math.max(now, next);
             if (timer == next) {
                 hosts.forEach(host -> host.wakeSome(now));
-                hosts.forEach(host -> host.wakeHubs(now));
+                if (commitAfter(now) == now) {
+                    hosts.forEach(host -> host.wakeHubs(now));
+                }
             } else {
                 agenda.poll().action().run();
             }
@@ -376,7 +388,8 @@ public final class Rig {
                 long early = job instanceof Job.Permitted call ? call.timing().notBefore() - now : 0;
                 at(Duration.ofMillis(Math.max(HOP_MS, early)), () -> execute(target, key, job));
             } else {
-                post(target, key, message, hop == Turn.Hop.GATE ? Math.max(HOP_MS, gateStalledUntil - now) : HOP_MS);
+                long held = Math.max(commitAfter(now) + HOP_MS, gateStalledUntil) - now;
+                post(target, key, message, hop == Turn.Hop.GATE ? held : HOP_MS);
             }
         }
 
