@@ -87,8 +87,14 @@ class WiringTest {
                 .readRecordsToList();
     }
 
+    /** The driver has no consumer, whose poll would begin a new round of punctuation. */
+    private void pass(Duration time) {
+        var _ = CommitPace.ofThisThread().beginPoll(0);
+        driver.advanceWallClockTime(time);
+    }
+
     private void answerTheAttempt(Outcome outcome, String text) {
-        driver.advanceWallClockTime(Duration.ofMillis(200));
+        pass(Duration.ofMillis(200));
         List<TestRecord<byte[], byte[]>> attempts = read(Topic.ATTEMPTS);
         assertThat(attempts).hasSize(1);
         Job job = Codec.decode(attempts.getFirst().value(), Job.class);
@@ -147,11 +153,11 @@ class WiringTest {
     void aRetryGoesThroughItsTopicAndWaitsForThePunctuator() {
         produce(Topic.REQUESTS, request(null, "{\"request_id\": \"a\", \"input\": \"hi\"}"));
         answerTheAttempt(Outcome.PROVIDER_ERROR, null);
-        driver.advanceWallClockTime(Duration.ofSeconds(1));
+        pass(Duration.ofSeconds(1));
         assertThat(read(Topic.RETRY)).hasSize(1);
         assertThat(read(Topic.ATTEMPTS)).isEmpty();
 
-        driver.advanceWallClockTime(Duration.ofSeconds(2));
+        pass(Duration.ofSeconds(2));
         answerTheAttempt(Outcome.SUCCESS, "fine");
         assertThat(read(Topic.RESULTS))
                 .singleElement()
@@ -188,7 +194,7 @@ class WiringTest {
             any.setPerfLevel(PerfLevel.ENABLE_COUNT);
             List<Long> crossed = new ArrayList<>();
             for (int number = 0; number < 100; number++) {
-                driver.advanceWallClockTime(Duration.ofMinutes(1));
+                pass(Duration.ofMinutes(1));
                 any.getPerfContext().reset();
                 produce(Topic.REQUESTS, request(null, "{\"input\": \"hi\"}"));
                 answerTheAttempt(Outcome.SUCCESS, "fine");
