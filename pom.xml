@@ -25,8 +25,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- For tests, what the launcher and the jar's manifest allow the libraries. -->
-    <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:MetaspaceSize=256m</argLine>
+    <!-- For tests, what the launcher and the jar's manifest allow the libraries, and the launcher's tuning. -->
+    <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:MetaspaceSize=256m -XX:MaxInlineLevel=4 -XX:FreqInlineSize=70 -XX:InlineSmallCode=800</argLine>
     <kafka.version>4.4.0</kafka.version>
     <mcp.version>2.2.1</mcp.version>
     <!-- Byte arrays in records are Kafka payloads, which are passed on and never compared. -->

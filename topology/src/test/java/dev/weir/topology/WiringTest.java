@@ -87,10 +87,12 @@ class WiringTest {
                 .readRecordsToList();
     }
 
-    /** The driver has no consumer, whose poll would begin a new round of punctuation. */
+    /** In several rounds, since not each is due for a commit. The driver has no consumer, whose poll would begin one. */
     private void pass(Duration time) {
-        var _ = CommitPace.ofThisThread().beginPoll(0);
-        driver.advanceWallClockTime(time);
+        for (int round = 0; round < 4; round++) {
+            var _ = CommitPace.ofThisThread().beginPoll(0);
+            driver.advanceWallClockTime(time.dividedBy(4));
+        }
     }
 
     private void answerTheAttempt(Outcome outcome, String text) {
