@@ -12,6 +12,7 @@ RUN groupadd --gid 10001 weir \
     && useradd --uid 10001 --gid 10001 --no-create-home weir \
     && install -d -o weir -g weir -m 700 /var/lib/weir
 COPY --from=build /opt/weir /opt/weir
+RUN /opt/weir/bin/weir warm-up
 ENV PATH=/opt/weir/bin:$PATH WEIR_LOG=stderr JAVA_OPTS=-XX:MaxRAMPercentage=50
 USER 10001:10001
 WORKDIR /var/lib/weir

@@ -39,6 +39,7 @@ import picocli.CommandLine.ScopeType;
             ForgetCommand.class,
             TopicsCommand.class,
             SimulateCommand.class,
+            WarmUpCommand.class,
             CompletionCommand.class
         },
         footer = {

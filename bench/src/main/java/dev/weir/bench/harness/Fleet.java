@@ -43,18 +43,15 @@ public final class Fleet implements AutoCloseable {
         if (running.containsKey(instance)) {
             throw new IllegalStateException("instance " + instance + " is running already");
         }
-        running.put(
-                instance,
-                Jvm.start(
-                        outputFile(instance),
-                        List.of(
-                                "-jar",
-                                jar.toString(),
-                                "serve",
-                                "-c",
-                                config.toString(),
-                                "--data-dir",
-                                dataDir(instance).toString())));
+        List<String> arguments = new ArrayList<>();
+        Path warm = jar.resolveSibling("weir.aot");
+        if (warm.toFile().length() > 0) {
+            // As the launcher does.
+            arguments.add("-XX:AOTCache=" + warm);
+        }
+        arguments.addAll(List.of("-jar", jar.toString(), "serve", "-c", config.toString()));
+        arguments.addAll(List.of("--data-dir", dataDir(instance).toString()));
+        running.put(instance, Jvm.start(outputFile(instance), arguments));
     }
 
     /** Sends SIGKILL, and waits for the process to end. */
