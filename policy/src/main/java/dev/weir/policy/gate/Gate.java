@@ -10,6 +10,7 @@ import java.util.stream.Stream;
  *
  * @param next the seat whose turn it is
  * @param announcedAt when it last said that work is waiting
+ * @param lateMs the most that its recent rounds have been late, which is about how long a hop takes
  */
 public record Gate(
         Circuit circuit,
@@ -20,7 +21,8 @@ public record Gate(
         List<Seat> seats,
         int next,
         long announcedAt,
-        long wakeAt)
+        long wakeAt,
+        double lateMs)
         implements Stored {
 
     int waiting() {
@@ -47,11 +49,12 @@ public record Gate(
                 seats.stream().map(Seat::untold).toList(),
                 next,
                 announcedAt,
-                wakeAt);
+                wakeAt,
+                lateMs);
     }
 
     Gate with(Circuit other, Pulse otherPulse, Pace otherPace) {
-        return new Gate(other, otherPulse, otherPace, demand, meter, seats, next, announcedAt, wakeAt);
+        return new Gate(other, otherPulse, otherPace, demand, meter, seats, next, announcedAt, wakeAt, lateMs);
     }
 
     Gate seating(int partitions) {
@@ -69,6 +72,7 @@ public record Gate(
                         Stream.concat(seats.stream(), added).toList(),
                         next,
                         announcedAt,
-                        wakeAt);
+                        wakeAt,
+                        lateMs);
     }
 }

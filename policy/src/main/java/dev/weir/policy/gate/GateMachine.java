@@ -61,7 +61,8 @@ public final class GateMachine implements Machine<Gate, GateMessage> {
                         List.of(),
                         0,
                         0,
-                        NEVER);
+                        NEVER,
+                        0);
         Gate informed = switch (message) {
             case GateMessage.Report report ->
                 judge(count(gate, report, rules, turn.now()), report.news(), rules, turn.now());
@@ -133,7 +134,8 @@ public final class GateMachine implements Machine<Gate, GateMessage> {
                 seats,
                 gate.next(),
                 gate.announcedAt(),
-                gate.wakeAt());
+                gate.wakeAt(),
+                gate.lateMs());
     }
 
     private static Gate judge(Gate counted, News news, Rules rules, long now) {
@@ -156,8 +158,9 @@ public final class GateMachine implements Machine<Gate, GateMessage> {
             if (signal.symptom() == Symptom.RATE_LIMITED) {
                 double sending = rules.callsPerSecond(gate.pace(), gate.meter());
                 double known = gate.meter().mostCallsPerSecond(rules.allowed());
-                gate = gate.with(
-                        gate.circuit(), gate.pulse(), gate.pace().limited(signal, gate.pulse(), sending, known, now));
+                long dealtUntil = Math.min((long) gate.meter().nextCallAt(now), Round.horizon(gate.lateMs(), now));
+                Pace cut = gate.pace().limited(signal, gate.pulse(), sending, known, dealtUntil, now);
+                gate = gate.with(gate.circuit(), gate.pulse(), cut);
             }
         }
         return gate;

@@ -113,8 +113,9 @@ public record Pace(double rate, Mode mode, long since, long pausedUntil, Limit l
      *
      * @param sending the rate at which calls were going out
      * @param known a configured or stated limit, which a stray 429 does not disprove; infinite if there is none
+     * @param dealtUntil calls up to this time have been dealt already, so they tell nothing of a new rate
      */
-    Pace limited(News.Signal signal, Pulse pulse, double sending, double known, long now) {
+    Pace limited(News.Signal signal, Pulse pulse, double sending, double known, long dealtUntil, long now) {
         boolean trusted = sending >= known;
         Cohort sample = pulse.sample(Cohort.of(signal.startedAt()), 0);
         boolean scattered = sample.limited() < CLEAR_SHARE * sample.started();
@@ -140,7 +141,7 @@ public record Pace(double rate, Mode mode, long since, long pausedUntil, Limit l
         var learned = futile
                 ? new Limit(accepted, 0, limit.futileCuts() + 1, limit.rateBefore())
                 : new Limit(accepted, 0, 0, sending);
-        return new Pace(accepted * UNDER_LIMIT, Mode.LIMITED, resume, resume, learned, now);
+        return new Pace(accepted * UNDER_LIMIT, Mode.LIMITED, Math.max(resume, dealtUntil), resume, learned, now);
     }
 
     /** Nothing gets through, as when a minute's limit is gone in seconds. Single calls find out when that ends. */

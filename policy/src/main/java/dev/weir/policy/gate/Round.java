@@ -24,8 +24,14 @@ final class Round {
     /** Slots are dealt this far ahead. Further would smooth more over a late tick, and react later to a 429. */
     private static final long HORIZON_MS = 160;
 
-    /** A round that comes late expects the next to be as late, and deals up to this much further. */
+    /**
+     * When rounds come late, a slot waits about as long at each of its hops. Unless it is dealt that much further ahead,
+     * calls start late and in bunches, which a provider's limit refuses.
+     */
+    private static final int HOPS_TO_A_CALL = 2;
+
     private static final long MOST_LATENESS_MS = 300;
+    private static final double LATENESS_KEPT_PER_ROUND = 0.98;
 
     /** Calls that are late bunch up, so the grace must be within the share of a minute's limit that is left unused. */
     private static final long GRACE_MS = 1_000;
@@ -61,6 +67,7 @@ final class Round {
     private final double callsPerSecond;
     private final double tokensPerSecond;
     private final long earliestSlot;
+    private final double lateMs;
     private final long horizon;
     private Circuit circuit;
     private Meter meter;
@@ -91,10 +98,16 @@ final class Round {
         // Far from any limit, a round that comes late makes up for it. Else a busy pipeline would throttle itself.
         boolean behind = isFree() && gate.wakeAt() < now;
         this.earliestSlot = LEAD_MS + (behind ? Math.max(gate.wakeAt(), now - MOST_CATCH_UP_MS) : now);
-        this.horizon = now + HORIZON_MS + Math.clamp(now - gate.wakeAt(), 0, MOST_LATENESS_MS);
+        this.lateMs = Math.max(
+                gate.lateMs() * LATENESS_KEPT_PER_ROUND, (double) Math.clamp(now - gate.wakeAt(), 0, MOST_LATENESS_MS));
+        this.horizon = horizon(lateMs, now);
         this.next = gate.next();
         this.room = rules.concurrency(seats.size())
                 - seats.stream().mapToInt(Seat::permitsOut).sum();
+    }
+
+    static long horizon(double lateMs, long now) {
+        return now + HORIZON_MS + (long) (HOPS_TO_A_CALL * lateMs);
     }
 
     Gate deal() {
@@ -112,7 +125,8 @@ final class Round {
         List<Seat> told = IntStream.range(0, seats.size())
                 .mapToObj(seat -> tell(seats.get(seat), slots.get(seat), outlook, unmet))
                 .toList();
-        return new Gate(circuit, gate.pulse(), pace, gate.demand(), meter, told, next, announce(unmet), wakeAt(unmet));
+        return new Gate(
+                circuit, gate.pulse(), pace, gate.demand(), meter, told, next, announce(unmet), wakeAt(unmet), lateMs);
     }
 
     private void dealSlots() {

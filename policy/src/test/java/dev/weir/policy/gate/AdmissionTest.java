@@ -94,6 +94,19 @@ class AdmissionTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"150, true", "170, false"})
+    void slowCommitsDoNotBunchCallsPastALimit(int commitMs, boolean headers) {
+        var fleet = new Fleet("", "models: m");
+        var limit = new SlidingLimit(40, SECOND);
+        fleet.rig.replying(call -> limit.admit(call.at(), 1, headers, FINE)).commitEvery(Duration.ofMillis(commitMs));
+        fleet.submit(2_500, "");
+        fleet.pass(60);
+
+        assertThat(fleet.rig.results.size()).isGreaterThan((int) (0.9 * 60 * 40));
+        assertThat(fleet.shareRateLimited()).isLessThan(0.03);
+    }
+
+    @ParameterizedTest
     @CsvSource({"120, true, 0.03", "1200, true, 0.03", "1200, false, 0.12"})
     void anUnknownLimitPerMinuteIsFound(int perMinute, boolean headers, double mostRefused) {
         var fleet = new Fleet("", "models: m");

@@ -386,7 +386,9 @@ public final class Rig {
             if (message instanceof Job sent) {
                 Job job = Codec.decode(Codec.encode(sent), Job.class);
                 long early = job instanceof Job.Permitted call ? call.timing().notBefore() - now : 0;
-                at(Duration.ofMillis(Math.max(HOP_MS, early)), () -> execute(target, key, job));
+                at(
+                        Duration.ofMillis(Math.max(commitAfter(now) - now + HOP_MS, early)),
+                        () -> execute(target, key, job));
             } else {
                 long held = Math.max(commitAfter(now) + HOP_MS, gateStalledUntil) - now;
                 post(target, key, message, hop == Turn.Hop.GATE ? held : HOP_MS);
