@@ -18,13 +18,24 @@ class Package(Check):
         super().setUpClass()
         cls.weir = unpack(cls.folder / "a folder")
 
-    def test_the_demo_runs_through_a_link_with_no_warning(self) -> None:
+    def test_the_demo_runs_through_a_link_with_no_warning_though_its_warm_up_is_outdated(self) -> None:
         (self.folder / "linked").symlink_to(self.weir)
+        (self.weir.parents[1] / "weir.aot").symlink_to(ROOT / "app/target/weir.aot")
 
         done = output([self.folder / "linked", "demo"], self.folder)
 
         self.assertIn("success", done.stdout + done.stderr)
         self.assertNotRegex(done.stderr, LOG_NOISE)
+        self.assertNotRegex(done.stdout + done.stderr, r"(?i)\baot\b|archive")
+
+    def test_the_jvm_can_use_what_the_checkouts_warm_up_saved(self) -> None:
+        example = ROOT / "examples/invoices/weir.yaml"
+        # In this mode the JVM does not start without it.
+        insisting = {"JAVA_OPTS": "-XX:AOTMode=on -Xlog:class+load", "OPENAI_API_KEY": "key"}
+
+        loaded = output([ROOT / "weir", "check", "-c", example], self.folder, **insisting).stdout
+
+        self.assertIn("dev.weir.app.cli.Weir source: shared objects file", loaded)
 
     def test_the_images_build_command_works_in_a_fresh_clone(self) -> None:
         clone, opt = self.folder / "clone", self.folder / "opt"
@@ -34,7 +45,8 @@ class Package(Check):
         output(["bash", "-c", build.replace("/opt/weir", str(opt))], clone)
 
         for launcher in [opt / "bin/weir", clone / "weir"]:
-            self.assertEqual(output([launcher, "--version"], self.folder).stdout, output([self.weir, "--version"]).stdout)
+            version = output([launcher, "--version"], self.folder, WEIR_WARM_UP="no").stdout
+            self.assertEqual(version, output([self.weir, "--version"]).stdout)
 
     def test_it_knows_its_version_and_completes_commands(self) -> None:
         version = self.weir.parents[1].name.removeprefix("weir-")

@@ -10,6 +10,7 @@ import dev.weir.policy.config.load.ConfigException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.concurrent.CompletionException;
 import org.apache.kafka.common.KafkaException;
 import org.slf4j.Logger;
@@ -22,7 +23,17 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "weir",
         description = "Makes LLM calls dependable: requests in, checked answers out, on Kafka.",
-        subcommands = {
+        footer = {
+            "%nExample:",
+            "  weir demo",
+            "%nExit status: 0 done; 1 some request ended in triage or failed, or an eval regressed; 2 it could not do the job."
+        })
+public final class Weir {
+    static final int DONE = 0;
+    static final int SOME_FAILED = 1;
+    static final int CANNOT_RUN = 2;
+
+    private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             InitCommand.class,
             CheckCommand.class,
@@ -40,18 +51,7 @@ import picocli.CommandLine.ScopeType;
             TopicsCommand.class,
             SimulateCommand.class,
             WarmUpCommand.class,
-            CompletionCommand.class
-        },
-        footer = {
-            "%nExample:",
-            "  weir demo",
-            "%nExit status: 0 done; 1 some request ended in triage or failed, or an eval regressed; 2 it could not do the job."
-        })
-public final class Weir {
-    static final int DONE = 0;
-    static final int SOME_FAILED = 1;
-    static final int CANNOT_RUN = 2;
-
+            CompletionCommand.class);
     private static final Logger LOG = LoggerFactory.getLogger(Weir.class);
 
     @CommandLine.Option(
@@ -82,6 +82,7 @@ public final class Weir {
                         : CommandLine.defaultFactory().create(type);
             }
         });
+        neededFor(args).forEach(commands::addSubcommand);
         commands.getCommandSpec().version("weir " + Weir.class.getPackage().getImplementationVersion());
         return commands.setOut(new PrintWriter(terminal.out(), true, UTF_8))
                 .setErr(new PrintWriter(terminal.err(), true, UTF_8))
@@ -89,6 +90,17 @@ public final class Weir {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler((fault, command, parsed) -> report(fault, terminal))
                 .execute(args);
+    }
+
+    /** Reading every command's options is a tenth of a short command's time. */
+    private static List<Class<?>> neededFor(String... args) {
+        return COMMANDS.stream()
+                .filter(type -> args.length > 0
+                        && type != CompletionCommand.class
+                        && type.getAnnotation(Command.class).name().equals(args[0]))
+                .findFirst()
+                .<List<Class<?>>>map(List::of)
+                .orElse(COMMANDS);
     }
 
     private static int report(Exception fault, Terminal terminal) {
