@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import zipfile
 from pathlib import Path
 
 import yaml
@@ -18,24 +19,28 @@ class Package(Check):
         super().setUpClass()
         cls.weir = unpack(cls.folder / "a folder")
 
-    def test_the_demo_runs_through_a_link_with_no_warning_though_its_warm_up_is_outdated(self) -> None:
+    def test_the_demo_runs_through_a_link_with_no_warning(self) -> None:
         (self.folder / "linked").symlink_to(self.weir)
-        (self.weir.parents[1] / "weir.aot").symlink_to(ROOT / "app/target/weir.aot")
 
         done = output([self.folder / "linked", "demo"], self.folder)
 
         self.assertIn("success", done.stdout + done.stderr)
         self.assertNotRegex(done.stderr, LOG_NOISE)
-        self.assertNotRegex(done.stdout + done.stderr, r"(?i)\baot\b|archive")
 
-    def test_the_jvm_can_use_what_the_checkouts_warm_up_saved(self) -> None:
-        example = ROOT / "examples/invoices/weir.yaml"
-        # In this mode the JVM does not start without it.
-        insisting = {"JAVA_OPTS": "-XX:AOTMode=on -Xlog:class+load", "OPENAI_API_KEY": "key"}
+    def test_a_warm_up_is_used_by_its_own_build_and_by_no_other(self) -> None:
+        upgraded = unpack(self.folder / "upgraded")
+        for name in ["weir.aot", "weir.aot.of"]:
+            (upgraded.parents[1] / name).symlink_to(ROOT / "app/target" / name)
+        with zipfile.ZipFile(next(upgraded.parents[1].glob("lib/weir-policy*.jar")), "a") as jar:
+            jar.writestr("new", "")
+        check = ["check", "-c", ROOT / "examples/invoices/weir.yaml"]
+        telling = {"JAVA_OPTS": "-Xlog:class+load -XX:+PrintCommandLineFlags", "OPENAI_API_KEY": "key"}
 
-        loaded = output([ROOT / "weir", "check", "-c", example], self.folder, **insisting).stdout
+        own, other = (output([weir, *check], self.folder, **telling) for weir in [ROOT / "weir", upgraded])
 
-        self.assertIn("dev.weir.app.cli.Weir source: shared objects file", loaded)
+        self.assertIn("dev.weir.app.cli.Weir source: shared objects file", own.stdout)
+        self.assertIn("-XX:AOTCache", own.stdout + own.stderr)
+        self.assertNotIn("-XX:AOTCache", other.stdout + other.stderr)
 
     def test_the_images_build_command_works_in_a_fresh_clone(self) -> None:
         clone, opt = self.folder / "clone", self.folder / "opt"

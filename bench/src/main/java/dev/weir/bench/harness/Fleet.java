@@ -6,6 +6,7 @@ import com.google.common.base.Ascii;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.weir.client.Cluster;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.GroupListing;
@@ -45,8 +47,7 @@ public final class Fleet implements AutoCloseable {
         }
         List<String> arguments = new ArrayList<>();
         Path warm = jar.resolveSibling("weir.aot");
-        if (warm.toFile().length() > 0) {
-            // As the launcher does.
+        if (isOfThisBuild(warm.toFile())) {
             arguments.add("-XX:AOTCache=" + warm);
         }
         arguments.addAll(List.of("-jar", jar.toString(), "serve", "-c", config.toString()));
@@ -174,6 +175,14 @@ public final class Fleet implements AutoCloseable {
     public void close() {
         killAll();
         admin.close(Duration.ZERO);
+    }
+
+    /** Some JVMs would run the old code from a warm-up that is older than the jars. */
+    private boolean isOfThisBuild(File warm) {
+        File[] libraries = requireNonNull(jar.resolveSibling("lib").toFile().listFiles());
+        return warm.length() > 0
+                && Stream.concat(Stream.of(jar.toFile()), Stream.of(libraries))
+                        .allMatch(file -> file.lastModified() <= warm.lastModified());
     }
 
     private boolean isShared(ConsumerGroupDescription group) {

@@ -125,7 +125,7 @@ public record Pace(double rate, Mode mode, long since, long pausedUntil, Limit l
             return this;
         }
         if (sample.limited() >= WALL && sample.limited() >= 0.9 * sample.started()) {
-            return walled(signal, brief, known, now);
+            return walled(signal, brief, known, dealtUntil, now);
         }
         if (signal.startedAt() < since) {
             return brief ? this : pausedTo(signal.waitUntil());
@@ -145,7 +145,7 @@ public record Pace(double rate, Mode mode, long since, long pausedUntil, Limit l
     }
 
     /** Nothing gets through, as when a minute's limit is gone in seconds. Single calls find out when that ends. */
-    private Pace walled(News.Signal signal, boolean brief, double known, long now) {
+    private Pace walled(News.Signal signal, boolean brief, double known, long dealtUntil, long now) {
         long resume = Math.max(pausedUntil, brief ? now + SHORT_PAUSE_MS : signal.waitUntil());
         if (mode != Mode.RECOVERING) {
             double before = mode == Mode.LIMITED ? limit.rateBefore() : rate;
@@ -153,7 +153,7 @@ public record Pace(double rate, Mode mode, long since, long pausedUntil, Limit l
                     ? known / UNDER_LIMIT
                     : signal.waitMs() > NOISE_WAIT_MS ? before / 2 : before;
             var goal = new Limit(Math.max(1, aim), 0, 0, before);
-            return new Pace(Math.min(rate, TRICKLE), Mode.RECOVERING, resume, resume, goal, now);
+            return new Pace(Math.min(rate, TRICKLE), Mode.RECOVERING, Math.max(resume, dealtUntil), resume, goal, now);
         }
         if (signal.startedAt() < since) {
             return pausedTo(resume);
@@ -165,7 +165,13 @@ public record Pace(double rate, Mode mode, long since, long pausedUntil, Limit l
                 0,
                 refused,
                 limit.rateBefore());
-        return new Pace(Math.max(TRICKLE / 10, Math.min(TRICKLE, rate / 4)), mode, resume, resume, goal, now);
+        return new Pace(
+                Math.max(TRICKLE / 10, Math.min(TRICKLE, rate / 4)),
+                mode,
+                Math.max(resume, dealtUntil),
+                resume,
+                goal,
+                now);
     }
 
     private Pace pausedTo(long until) {

@@ -30,8 +30,8 @@ final class Round {
      */
     private static final int HOPS_TO_A_CALL = 2;
 
-    private static final long MOST_LATENESS_MS = 300;
-    private static final double LATENESS_KEPT_PER_ROUND = 0.98;
+    private static final long MOST_LATENESS_MS = 250;
+    private static final double LATENESS_MEMORY_MS = 2_000;
 
     /** Calls that are late bunch up, so the grace must be within the share of a minute's limit that is left unused. */
     private static final long GRACE_MS = 1_000;
@@ -98,8 +98,9 @@ final class Round {
         // Far from any limit, a round that comes late makes up for it. Else a busy pipeline would throttle itself.
         boolean behind = isFree() && gate.wakeAt() < now;
         this.earliestSlot = LEAD_MS + (behind ? Math.max(gate.wakeAt(), now - MOST_CATCH_UP_MS) : now);
-        this.lateMs = Math.max(
-                gate.lateMs() * LATENESS_KEPT_PER_ROUND, (double) Math.clamp(now - gate.wakeAt(), 0, MOST_LATENESS_MS));
+        this.lateMs =
+                Math.max(gate.lateMs() * Math.exp(-Math.abs(now - gate.pace().grownAt()) / LATENESS_MEMORY_MS), (double)
+                        Math.clamp(now - gate.wakeAt(), 0, MOST_LATENESS_MS));
         this.horizon = horizon(lateMs, now);
         this.next = gate.next();
         this.room = rules.concurrency(seats.size())
