@@ -98,6 +98,7 @@ public final class Batch implements AutoCloseable {
             drain();
         }
         deliver(true);
+        deliverEarlierResults();
         progress.clear();
         if (failure.isDone()) {
             throw failure.join();
@@ -185,6 +186,26 @@ public final class Batch implements AutoCloseable {
                 sink.accept(identity == null ? Json.bytes(requireNonNull(entry.failure())) : result(entry, identity));
             } else if (!last) {
                 break;
+            }
+        }
+        sink.flush();
+    }
+
+    /** A run that stops early has not come to every row, and its output may replace that of the run which did. */
+    private void deliverEarlierResults() throws IOException {
+        for (long index = submitted; index < plan.size(); index++) {
+            Plan.Entry entry = plan.entry(index);
+            String identity = entry.identity();
+            if (identity == null) {
+                continue;
+            }
+            Journal.Page page = journal.page(identity);
+            if (page.isSettled()) {
+                if (!entry.repeat()) {
+                    tally.reuse(requireNonNull(page.status()));
+                }
+                progress.clear();
+                sink.accept(result(entry, identity));
             }
         }
         sink.flush();

@@ -171,6 +171,18 @@ class RunIT {
     }
 
     @Test
+    void aRunThatStopsEarlyPrintsTheEarlierResultsOfRowsThatItHasNotComeTo() throws IOException {
+        configure(Broker.section(prefix), "");
+        assertThat(run("{\"input\": \"n1999\"}", "-").status()).isZero();
+
+        Cli stopped = run(rows(2_000), "-", "--max-cost", "0.012");
+
+        assertThat(stopped.status()).isEqualTo(2);
+        assertThat(stopped.results()).last().extracting(Result::rawOutput).isEqualTo("re: n1999");
+        assertThat(stopped.err()).contains("1 already done");
+    }
+
+    @Test
     void anInterruptedRunPrintsWhatItPaidForAndTheTimeUntilTheNextUsesUpNoDeadline() throws Exception {
         configure(Broker.section(prefix), "max_latency_ms: 4000, rules: ['output != \"wrong\"']");
         Files.writeString(folder.resolve("rows.jsonl"), rows(2));
