@@ -73,6 +73,11 @@ public record Pulse(
         return false;
     }
 
+    /** Whether it has never answered, or has failed since it last did. */
+    boolean isInDoubt() {
+        return usualMs == 0 || streak > 0;
+    }
+
     boolean isHanging(Duration timeout) {
         double patience = Math.max(3 * usualMs, Math.min(LEAST_SILENCE_MS, timeout.toMillis() / 4.0));
         return usualMs > 0 && silentMs > patience;

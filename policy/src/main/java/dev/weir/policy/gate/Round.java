@@ -51,6 +51,8 @@ final class Round {
     /** Keeps a desk's turn short, and slots from piling up before a desk that is away. */
     private static final int MOST_SLOTS_OUT = 500;
 
+    private static final double DOUBTFUL_SECONDS = 0.2;
+
     /** A probe's process may die, which takes this long to notice. */
     private static final long PROBE_SLACK_MS = 60_000;
 
@@ -69,6 +71,7 @@ final class Round {
     private final long earliestSlot;
     private final double lateMs;
     private final long horizon;
+    private final int mostSlotsOut;
     private Circuit circuit;
     private Meter meter;
     private int next;
@@ -102,6 +105,7 @@ final class Round {
                 Math.max(gate.lateMs() * Math.exp(-Math.abs(now - gate.pace().grownAt()) / LATENESS_MEMORY_MS), (double)
                         Math.clamp(now - gate.wakeAt(), 0, MOST_LATENESS_MS));
         this.horizon = horizon(lateMs, now);
+        this.mostSlotsOut = mostSlotsOut();
         this.next = gate.next();
         this.room = rules.concurrency(seats.size())
                 - seats.stream().mapToInt(Seat::permitsOut).sum();
@@ -143,6 +147,22 @@ final class Round {
         }
     }
 
+    /**
+     * While a model ramps up and is not known to answer, few of its slots may be on their way. A pipeline that lags then
+     * sends fewer calls to models that are down, and other models' work does not queue behind their failures.
+     */
+    private int mostSlotsOut() {
+        double perSecond = gate.pulse().streak() > 0 ? Math.min(callsPerSecond, Pace.FIRST_RATE) : callsPerSecond;
+        return circuit.isClosed() && !isFree() && !isLimited() && gate.pulse().isInDoubt()
+                ? (int) Math.ceil(perSecond * DOUBTFUL_SECONDS / busyDesks())
+                : MOST_SLOTS_OUT;
+    }
+
+    private long busyDesks() {
+        return Math.max(
+                1, seats.stream().filter(seat -> seat.waiting().tickets() > 0).count());
+    }
+
     private double nextSlot() {
         return meter.nextCallAt(Math.max(earliestSlot, pace.pausedUntil()));
     }
@@ -154,11 +174,11 @@ final class Round {
             int index = (next + step) % seats.size();
             Seat seat = seats.get(index);
             int out = seat.slots() + slots.get(index).size();
-            if (out < MOST_SLOTS_OUT && out < seat.waiting().favoured()) {
+            if (out < mostSlotsOut && out < seat.waiting().favoured()) {
                 chosen = index;
                 break;
             }
-            if (chosen < 0 && out < MOST_SLOTS_OUT && out < seat.waiting().tickets()) {
+            if (chosen < 0 && out < mostSlotsOut && out < seat.waiting().tickets()) {
                 chosen = index;
             }
         }
@@ -206,14 +226,12 @@ final class Round {
         boolean steady = pace.mode() == Pace.Mode.LIMITED
                 || callsPerSecond < pace.rate()
                 || Double.isFinite(meter.mostCallsPerSecond(rules.allowed()));
-        long busyDesks = Math.max(
-                1, seats.stream().filter(seat -> seat.waiting().tickets() > 0).count());
         return new Outlook(
                 circuit.epoch(),
                 shutUntil,
                 circuit.isClosed() ? Outcome.RATE_LIMIT : circuit.refusal(),
                 pace.pausedUntil(),
-                steady && pace.mode() != Pace.Mode.RECOVERING ? busyDesks * 1_000 / callsPerSecond : 0,
+                steady && pace.mode() != Pace.Mode.RECOVERING ? busyDesks() * 1_000 / callsPerSecond : 0,
                 meter.tokenLimit(rules.allowed()),
                 meter.tokensPerEstimate(),
                 isFree() ? LONG_GRACE_MS : GRACE_MS,

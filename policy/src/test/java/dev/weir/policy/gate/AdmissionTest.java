@@ -231,6 +231,17 @@ class AdmissionTest {
     }
 
     @Test
+    void aLaggingPipelineIsNotFloodedWithCallsToAModelThatHasNotAnswered() {
+        var fleet = new Fleet("circuit: {failures: 100000}", "models: m, retry: {base_delay: 1m}");
+        fleet.rig.replying(failure(Outcome.PROVIDER_ERROR)).commitEvery(Duration.ofMillis(400));
+        fleet.submit(1_000, "");
+        fleet.pass(4);
+
+        // At the first rate of 40 a second, these three seconds would have 120.
+        assertThat(fleet.calls("m", 1, 4)).hasSizeBetween(10, 60);
+    }
+
+    @Test
     void slowCommitsNeitherWasteALimitNorAddToTheTalkOfDesksAndGate() {
         var fleet = new Fleet("limits: {requests_per_minute: 1200}", "models: m");
         fleet.rig.replying(FINE).commitEvery(Duration.ofMillis(400));
